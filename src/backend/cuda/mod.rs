@@ -1,0 +1,1 @@
+//! Real CUDA texture objects.

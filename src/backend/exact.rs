@@ -1,0 +1,1 @@
+//! The reference, in plain f64.

@@ -1,0 +1,1 @@
+//! NVIDIA's texture unit on the CPU.

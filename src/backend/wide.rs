@@ -1,0 +1,57 @@
+//! 64-bit integer texels, which CUDA can only fetch as pairs of 32-bit words.
+
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use super::{Backend, Job, Samples, run};
+use crate::support::Resident;
+use crate::texture::{Format, Layout, Scalar};
+use crate::{Descriptor, Fetch, Result, Texture, bad_input};
+
+/// The word textures of each 64-bit texture, kept so that backends upload them once.
+static SPLIT: LazyLock<Mutex<Resident<Vec<Texture>>>> = LazyLock::new(Mutex::default);
+
+pub(super) fn sample<B: Backend + ?Sized>(backend: &B, job: &Job) -> Result<Samples> {
+    if job.queries.fetch() == Fetch::Gather {
+        bad_input!("gather returns 32-bit words, so it cannot read {}", job.texture.format());
+    }
+    let parts = {
+        let mut kept = SPLIT.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.get_or_upload(job.texture.id(), || split(job.texture))?.clone()
+    };
+    let mut low = vec![[0; 4]; job.queries.len()];
+    let mut high = low.clone();
+    let mut time = std::time::Duration::ZERO;
+    for (part, texture) in parts.iter().enumerate() {
+        // Each channel's border is its float's bits in the lower word, and 0 in the upper.
+        let border = &job.effective.border_color[2 * part..];
+        let border_color = [border[0], 0.0, border[1], 0.0];
+        let [requested, effective] =
+            [job.requested, job.effective].map(|old| Descriptor { border_color, ..*old });
+        let words = run(backend, &Job { texture, requested: &requested, effective: &effective, ..*job })?;
+        time += words.time;
+        for (index, words) in words.words().iter().enumerate() {
+            for (pair, lane) in words[..texture.format().lanes()].chunks(2).zip(2 * part..) {
+                (low[index][lane], high[index][lane]) = (pair[0], pair[1]);
+            }
+        }
+    }
+    let mut samples = Samples::from_halves(job.kind(), low, high);
+    samples.time = time;
+    Ok(samples)
+}
+
+/// long becomes uint2 and long2 uint4. long3 and long4 become two uint4 textures.
+fn split(texture: &Texture) -> Result<Vec<Texture>> {
+    let lanes = texture.format().lanes();
+    let layout = Layout { format: Format::plain(Scalar::U32, 2 * lanes.min(2) as u8), ..*texture.layout() };
+    if lanes <= 2 {
+        return Ok(vec![Texture::new(layout, texture.levels().to_vec())?]);
+    }
+    let part = |part: usize| {
+        let levels = texture.levels().iter().map(|level| {
+            level.values::<[[u64; 2]; 2]>().iter().map(|texel| texel[part]).collect::<Vec<_>>().into()
+        });
+        Texture::new(layout, levels.collect())
+    };
+    (0..2).map(part).collect()
+}

@@ -1,0 +1,1 @@
+//! Recording a backend, and replaying the recording on another.

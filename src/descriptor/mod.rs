@@ -1,0 +1,135 @@
+//! `cudaTextureDesc`: its fields, and the rules that decide what they really do.
+
+mod border;
+mod field;
+mod overrides;
+mod rules;
+
+pub use border::stored_border;
+pub use field::Field;
+pub use overrides::Overrides;
+pub use rules::{Finding, Fix, RuntimeError, Severity, Verdict, check};
+use strum::{Display, EnumIter};
+
+use crate::texture::{Content, Format, Resource, Scalar, Texture};
+
+/// The variants of these enums have CUDA's numbers.
+#[derive(Clone, Copy, Debug, Display, EnumIter, Eq, Hash, PartialEq)]
+#[strum(serialize_all = "camelCase")]
+pub enum AddressMode {
+    Wrap = 0,
+    Clamp = 1,
+    Mirror = 2,
+    Border = 3,
+}
+
+#[derive(Clone, Copy, Debug, Display, EnumIter, Eq, Hash, PartialEq)]
+#[strum(serialize_all = "camelCase")]
+pub enum FilterMode {
+    Point = 0,
+    Linear = 1,
+}
+
+#[derive(Clone, Copy, Debug, Display, EnumIter, Eq, Hash, PartialEq)]
+#[strum(serialize_all = "camelCase")]
+pub enum ReadMode {
+    ElementType = 0,
+    NormalizedFloat = 1,
+}
+
+/// The 13 fields of `cudaTextureDesc`, in its order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Descriptor {
+    pub address_mode: [AddressMode; 3],
+    pub filter_mode: FilterMode,
+    pub read_mode: ReadMode,
+    pub srgb: bool,
+    pub border_color: [f32; 4],
+    pub normalized_coords: bool,
+    pub max_anisotropy: u32,
+    pub mipmap_filter_mode: FilterMode,
+    pub mipmap_level_bias: f32,
+    pub min_mipmap_level_clamp: f32,
+    pub max_mipmap_level_clamp: f32,
+    pub disable_trilinear_optimization: bool,
+    pub seamless_cubemap: bool,
+}
+
+impl Default for Descriptor {
+    /// Trilinear filtering of a repeating sRGB picture.
+    fn default() -> Self {
+        Self {
+            filter_mode: FilterMode::Linear,
+            read_mode: ReadMode::NormalizedFloat,
+            srgb: true,
+            normalized_coords: true,
+            max_anisotropy: 1,
+            mipmap_filter_mode: FilterMode::Linear,
+            max_mipmap_level_clamp: 15.0,
+            ..Self::ZEROED
+        }
+    }
+}
+
+impl Descriptor {
+    /// What `cudaTextureDesc desc = {};` holds.
+    pub const ZEROED: Self = Self {
+        address_mode: [AddressMode::Wrap; 3],
+        filter_mode: FilterMode::Point,
+        read_mode: ReadMode::ElementType,
+        srgb: false,
+        border_color: [0.0; 4],
+        normalized_coords: false,
+        max_anisotropy: 0,
+        mipmap_filter_mode: FilterMode::Point,
+        mipmap_level_bias: 0.0,
+        min_mipmap_level_clamp: 0.0,
+        max_mipmap_level_clamp: 0.0,
+        disable_trilinear_optimization: false,
+        seamless_cubemap: false,
+    };
+
+    /// The default, changed where `texture` calls for something else. CUDA always accepts it.
+    pub fn for_texture(texture: &Texture) -> Self {
+        let layout = texture.layout();
+        let scalar = layout.format.scalar;
+        let mut descriptor = Self::default();
+        if !scalar.can_normalize() {
+            descriptor.read_mode = ReadMode::ElementType;
+        }
+        if descriptor.reads_integers(layout.format) {
+            descriptor.filter_mode = FilterMode::Point;
+            descriptor.mipmap_filter_mode = FilterMode::Point;
+        }
+        descriptor.srgb = layout.format.block().is_some_and(|block| block.is_srgb())
+            || (texture.meaning.content == Content::Srgb && descriptor.can_decode_srgb(layout.format));
+        if texture.origin.is_array() || layout.shape.is_cube() {
+            descriptor.address_mode = [AddressMode::Clamp; 3];
+        }
+        if layout.resource == Resource::Linear {
+            descriptor.filter_mode = FilterMode::Point;
+            descriptor.normalized_coords = false;
+        }
+        descriptor
+    }
+
+    /// Whether fetches from `format` return integers, and not floats.
+    pub fn reads_integers(&self, format: Format) -> bool {
+        !format.scalar.is_float()
+            && (self.read_mode == ReadMode::ElementType || !format.scalar.can_normalize())
+    }
+
+    /// Whether the sRGB flag would act on `format`.
+    pub fn can_decode_srgb(&self, format: Format) -> bool {
+        format.scalar == Scalar::U8 && self.read_mode == ReadMode::NormalizedFloat
+    }
+
+    /// How many leading lanes of `format` a fetch decodes from sRGB: RGB of four, or x of one or two.
+    pub fn srgb_lanes(&self, format: Format) -> usize {
+        match format.lanes() {
+            _ if !(self.srgb && self.can_decode_srgb(format)) => 0,
+            4 => 3,
+            _ => 1,
+        }
+    }
+}

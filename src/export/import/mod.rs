@@ -1,0 +1,1 @@
+//! Reading descriptors from source code.

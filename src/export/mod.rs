@@ -1,0 +1,3 @@
+//! Code for other APIs, and descriptors read from code.
+
+pub mod import;

@@ -1,0 +1,38 @@
+//! Shows what a CUDA texture descriptor really does.
+//!
+//! Everything rests on one operation, [`Backend::sample`]: a [`Texture`], a [`Descriptor`] and
+//! [`Queries`] go in, and [`Samples`] come out.
+
+// Each module uses only those above it. The blank lines keep rustfmt from sorting them.
+pub mod support;
+
+pub mod texture;
+
+pub mod descriptor;
+
+pub mod scene;
+
+pub mod backend;
+
+pub mod analysis;
+
+pub mod preset;
+
+pub mod capture;
+
+#[cfg(feature = "export")]
+pub mod export;
+
+pub mod report;
+
+#[cfg(feature = "app")]
+pub mod app;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+
+pub use backend::{Backend, Samples};
+pub use descriptor::Descriptor;
+pub use scene::{Fetch, Queries, Scene};
+pub use support::{Error, Result, Task};
+pub use texture::Texture;

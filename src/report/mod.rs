@@ -1,0 +1,6 @@
+//! Pictures and the HTML page.
+
+pub mod comparison;
+pub mod html;
+pub mod picture;
+pub mod source;

@@ -1,0 +1,203 @@
+//! Where each pixel looks, with exact derivatives.
+
+use std::f64::consts::{PI, TAU};
+
+use super::{Scene, SceneKind};
+use crate::texture::{Layout, Shape};
+
+/// How far above the picture the plane's horizon lies, in picture heights.
+const HORIZON: f64 = 0.04;
+/// The eye's height above the plane, in texture widths.
+const EYE_HEIGHT: f64 = 0.5;
+/// Times that the texture goes round the tunnel.
+const TUNNEL_REPEATS: f64 = 4.0;
+
+/// A place in the texture, in normalized coordinates or as a cube's direction, and its change per pixel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    pub position: [f64; 3],
+    pub dx: [f64; 3],
+    pub dy: [f64; 3],
+}
+
+impl Point {
+    /// log2 of the longer gradient, in texels of level 0.
+    pub fn level(&self, layout: &Layout) -> f64 {
+        let length = |gradient: [f64; 3]| -> f64 {
+            let texels = if layout.shape.is_cube() {
+                // The quotient rule on the face coordinate, (s / major + 1) / 2.
+                let size = |axis: &usize| self.position[*axis].abs();
+                let major = (0..3).max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(2);
+                let (along, change) = (self.position[major], gradient[major]);
+                let scale = f64::from(layout.size[0]) / (2.0 * along * along);
+                [0, 1, 2].map(|axis| (gradient[axis] * along - self.position[axis] * change) * scale)
+            } else {
+                [0, 1, 2].map(|axis| gradient[axis] * f64::from(layout.size[axis]))
+            };
+            texels[..layout.shape.coordinates()].iter().map(|part| part * part).sum()
+        };
+        0.5 * length(self.dx).max(length(self.dy)).log2()
+    }
+
+    /// Applies a linear map to the position and both gradients.
+    fn map(self, linear: impl Fn([f64; 3]) -> [f64; 3]) -> Self {
+        Self { position: linear(self.position), dx: linear(self.dx), dy: linear(self.dy) }
+    }
+}
+
+/// The texels that the flat scene spreads out: a level, a panorama of a cube, or a 1D texture as a strip.
+pub(super) fn flat_size(layout: &Layout) -> [f64; 2] {
+    let [width, height, _] = layout.size.map(f64::from);
+    if layout.shape.is_cube() { [4.0 * width, 2.0 * width] } else { [width, height] }
+}
+
+/// Pixels per texel when the texture just fits the picture.
+pub(super) fn fit(size: [u32; 2], layout: &Layout) -> f64 {
+    let [width, height] = flat_size(layout);
+    (f64::from(size[0]) / width).min(f64::from(size[1]) / height)
+}
+
+/// Turns the components `a` and `b` of a vector by an angle given as its sine and cosine.
+fn turn(mut vector: [f64; 3], [a, b]: [usize; 2], (sin, cos): (f64, f64)) -> [f64; 3] {
+    (vector[a], vector[b]) = (cos * vector[a] + sin * vector[b], cos * vector[b] - sin * vector[a]);
+    vector
+}
+
+/// A scene with the work that all its pixels share already done.
+pub(super) struct Projection<'a> {
+    scene: &'a Scene,
+    shape: Shape,
+    /// The size of one unit of the view, in pixels.
+    unit: f64,
+    /// Width over height of the texture, so that its texels stay square.
+    aspect: f64,
+    rotation: (f64, f64),
+    tilt: (f64, f64),
+    yaw: (f64, f64),
+    pitch: (f64, f64),
+}
+
+impl<'a> Projection<'a> {
+    pub fn new(scene: &'a Scene, layout: &Layout) -> Self {
+        let [width, height] = flat_size(layout);
+        let unit = match scene.kind {
+            SceneKind::Flat | SceneKind::Slice => fit(scene.size, layout) * width,
+            SceneKind::Line => scene.size[0].into(),
+            SceneKind::Plane | SceneKind::Tunnel | SceneKind::Cube => scene.size[1].into(),
+        };
+        // The cube scene starts out facing a corner, where three seams meet.
+        let [yaw, pitch] = scene.camera.pan;
+        Self {
+            scene,
+            shape: layout.shape,
+            unit,
+            aspect: if layout.shape == Shape::D1 { 1.0 } else { width / height },
+            rotation: scene.camera.rotation.to_radians().sin_cos(),
+            tilt: scene.tilt.to_radians().sin_cos(),
+            yaw: (TAU * (yaw + 0.125)).sin_cos(),
+            pitch: (TAU * (pitch - 0.06)).sin_cos(),
+        }
+    }
+
+    #[inline]
+    pub fn point(&self, place: [f64; 2]) -> Point {
+        if self.scene.kind == SceneKind::Cube {
+            return self.look(self.view(place));
+        }
+        let point = self.on_texture(place);
+        if self.shape.is_cube() { panorama(point) } else { point }
+    }
+
+    /// The two numbers at `place` that a change of pan moves one for one.
+    pub fn handle(&self, place: [f64; 2]) -> [f64; 2] {
+        let camera = &self.scene.camera;
+        if self.scene.kind == SceneKind::Cube {
+            let view = self.view(place).position;
+            return [0, 1].map(|axis| camera.pan[axis] + (2.0 * view[axis] / camera.zoom).atan() / TAU);
+        }
+        let [u, v, _] = self.on_texture(place).position;
+        [u, v]
+    }
+
+    /// `place` measured from the picture's centre, in units of the view.
+    fn view(&self, place: [f64; 2]) -> Point {
+        let [x, y] = [0, 1].map(|axis| (place[axis] - f64::from(self.scene.size[axis]) / 2.0) / self.unit);
+        Point { position: [x, y, 0.0], dx: [1.0 / self.unit, 0.0, 0.0], dy: [0.0, 1.0 / self.unit, 0.0] }
+    }
+
+    #[inline]
+    fn on_texture(&self, place: [f64; 2]) -> Point {
+        let view = self.view(place);
+        let zoom = self.scene.camera.zoom;
+        let laid = |point: Point| {
+            point.map(|vector| {
+                let [x, y, z] = turn(vector, [0, 1], self.rotation);
+                [x / zoom, y * self.aspect / zoom, z / zoom]
+            })
+        };
+        let mut point = match self.scene.kind {
+            SceneKind::Flat | SceneKind::Cube => laid(view),
+            SceneKind::Slice => laid(view.map(|vector| turn(vector, [2, 1], self.tilt))),
+            SceneKind::Plane => laid(plane(view)),
+            SceneKind::Line => laid(view.map(|[x, ..]| [x, 0.0, 0.0])),
+            SceneKind::Tunnel => {
+                let view = view.map(|vector| turn(vector, [0, 1], self.rotation));
+                tunnel(view).map(|[u, v, w]| [u, v * self.aspect * zoom, w])
+            }
+        };
+        let [pan_u, pan_v] = self.scene.camera.pan;
+        for (axis, centre) in [0.5 + pan_u, 0.5 + pan_v, self.scene.depth].into_iter().enumerate() {
+            point.position[axis] += centre;
+        }
+        point
+    }
+
+    /// A pinhole camera at the cube's centre, with a 90-degree field of view at zoom 1.
+    fn look(&self, mut view: Point) -> Point {
+        view.position[2] = self.scene.camera.zoom / 2.0;
+        view.map(|vector| {
+            let [x, down, z] = turn(turn(vector, [0, 1], self.rotation), [1, 2], self.pitch);
+            turn([x, -down, z], [0, 2], self.yaw)
+        })
+    }
+}
+
+/// Perspective: the distance of a row is the eye's height over its drop below the horizon.
+fn plane(view: Point) -> Point {
+    let ([x, y, _], step) = (view.position, view.dx[0]);
+    let drop = (y + 0.5 + HORIZON).max(HORIZON / 2.0);
+    let distance = EYE_HEIGHT / drop;
+    let recession = distance / drop * step;
+    Point {
+        position: [x * distance, EYE_HEIGHT / (0.5 + HORIZON) - distance, 0.0],
+        dx: [distance * step, 0.0, 0.0],
+        dy: [-x * recession, recession, 0.0],
+    }
+}
+
+/// Polar coordinates: u goes round the axis, and v is the distance along it.
+fn tunnel(view: Point) -> Point {
+    let [x, y, _] = view.position;
+    let squared = (x * x + y * y).max(1e-12);
+    let radius = TUNNEL_REPEATS / TAU;
+    let distance = radius / squared.sqrt();
+    let gradient = |[dx, dy, _]: [f64; 3]| {
+        [radius * (x * dy - y * dx) / squared, -distance * (x * dx + y * dy) / squared, 0.0]
+    };
+    Point { position: [radius * y.atan2(x), distance, 0.0], dx: gradient(view.dx), dy: gradient(view.dy) }
+}
+
+/// Reads u and v as longitude and latitude, and gives the direction.
+fn panorama(point: Point) -> Point {
+    let (sin_lon, cos_lon) = (TAU * (point.position[0] - 0.5)).sin_cos();
+    let (sin_lat, cos_lat) = (PI * (0.5 - point.position[1])).sin_cos();
+    let east = [cos_lat * cos_lon, 0.0, -cos_lat * sin_lon];
+    let north = [-sin_lat * sin_lon, cos_lat, -sin_lat * cos_lon];
+    let gradient =
+        |[du, dv, _]: [f64; 3]| [0, 1, 2].map(|axis| TAU * du * east[axis] - PI * dv * north[axis]);
+    Point {
+        position: [cos_lat * sin_lon, sin_lat, cos_lat * cos_lon],
+        dx: gradient(point.dx),
+        dy: gradient(point.dy),
+    }
+}

@@ -1,0 +1,1 @@
+//! Decoding block-compressed textures.

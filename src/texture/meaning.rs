@@ -1,0 +1,66 @@
+use strum::{Display, EnumIter};
+
+use super::Mips;
+use crate::parse_by_name;
+
+/// What the stored numbers stand for.
+#[derive(Clone, Copy, Debug, Default, Display, EnumIter, Eq, Hash, PartialEq)]
+#[strum(serialize_all = "lowercase")]
+pub enum Content {
+    /// Colour, encoded with the sRGB curve.
+    Srgb,
+    /// Colour in linear light.
+    Linear,
+    /// Numbers: no sRGB, and no weighting by alpha.
+    #[default]
+    Data,
+}
+parse_by_name!(Content, "content");
+
+impl Content {
+    pub fn is_colour(self) -> bool {
+        self != Self::Data
+    }
+}
+
+/// How to understand the texels. No sampler looks at this.
+#[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
+pub struct Meaning {
+    pub content: Content,
+    /// The first channel is grey and a second is alpha, where they would else be red and green.
+    pub grey: bool,
+    /// The colour is stored already multiplied by alpha.
+    pub premultiplied: bool,
+}
+
+impl Meaning {
+    /// The lane that holds alpha in a texel of `channels`, if one does.
+    pub fn alpha_lane(self, channels: u8) -> Option<usize> {
+        (channels == 4 || (channels == 2 && self.grey)).then(|| usize::from(channels) - 1)
+    }
+}
+
+/// Where a texture came from, and what happened to it on the way.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Origin {
+    /// The file or pattern, as the user named it.
+    pub name: String,
+    /// The file's own name for its texel format.
+    pub stored_format: String,
+    pub stored_levels: u32,
+    /// Pages, frames or parts, when the file has several.
+    pub pages: Option<u32>,
+    /// The mips that this kind of file gets unless the user chooses.
+    pub default_mips: Mips,
+    /// The format that had to be decoded because no backend samples it, such as ASTC.
+    pub expanded_from: Option<String>,
+    /// Sentences for the user: what was padded, rounded, clipped or left out.
+    pub notes: Vec<String>,
+}
+
+impl Origin {
+    /// Whether this is a bare array of numbers (NPY, raw, or made by a program), and not a picture.
+    pub fn is_array(&self) -> bool {
+        self.default_mips == Mips::None
+    }
+}

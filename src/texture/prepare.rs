@@ -1,0 +1,1 @@
+//! From a file's texels to the texture that is sampled.

@@ -1,0 +1,1 @@
+//! Writing a texture with its mips.
