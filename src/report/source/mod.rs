@@ -1,0 +1,148 @@
+//! What a pane shows: a backend, a recording, the user's own output or the true image.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crate::analysis::Side;
+use crate::backend::{BackendKind, Identity, Remarks};
+use crate::{Backend, Descriptor, Error, Fetch, Queries, Result, Samples, Scene, Task, Texture, descriptor};
+
+/// A source as the user types it: `wgpu`, `cuda:1`, `truth`, `capture:PATH` or the path of their output.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub enum SourceName {
+    /// `backend` or `backend:device`.
+    Backend(String),
+    Truth,
+    Recording(PathBuf),
+    Output(PathBuf),
+}
+
+impl FromStr for SourceName {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (head, rest) = text.split_once(':').unwrap_or((text, ""));
+        let kind = head.parse::<BackendKind>();
+        match head.to_ascii_lowercase().as_str() {
+            _ if kind.is_ok() => Ok(Self::Backend(text.into())),
+            "truth" if rest.is_empty() => Ok(Self::Truth),
+            "capture" if rest.is_empty() => Err(Error::input("name the recording, as in capture:PATH")),
+            "capture" => Ok(Self::Recording(rest.into())),
+            _ if text.contains(['.', '/', '\\']) => Ok(Self::Output(text.into())),
+            _ => {
+                let known =
+                    ["cuda", "wgpu", "model", "exact", "truth", "capture:PATH", "FILE.png", "FILE.npy"];
+                Err(crate::support::names::unknown("side", text, known))
+            }
+        }
+    }
+}
+
+impl fmt::Display for SourceName {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Backend(name) => formatter.write_str(name),
+            Self::Truth => formatter.write_str("truth"),
+            Self::Recording(path) => write!(formatter, "capture:{}", path.display()),
+            Self::Output(path) => write!(formatter, "{}", path.display()),
+        }
+    }
+}
+
+/// What to fetch: the pixels of a scene, or the user's own queries.
+#[derive(Clone, Debug)]
+pub enum Fetches {
+    Scene(Scene),
+    Queries(Queries),
+}
+
+impl Fetches {
+    pub fn fetch(&self) -> Fetch {
+        match self {
+            Self::Scene(scene) => scene.fetch,
+            Self::Queries(queries) => queries.fetch(),
+        }
+    }
+
+    pub fn scene(&self) -> Option<&Scene> {
+        if let Self::Scene(scene) = self { Some(scene) } else { None }
+    }
+
+    /// A scene follows the effective descriptor's convention for coordinates. Queries are never rescaled.
+    pub fn queries(&self, texture: &Texture, effective: &Descriptor) -> Result<Queries> {
+        match self {
+            Self::Scene(scene) => scene.queries(texture.layout(), effective.normalized_coords),
+            Self::Queries(queries) => Ok(queries.clone()),
+        }
+    }
+}
+
+/// Where a pane's samples come from. Cheap to clone. Only a backend answers new probes.
+#[derive(Clone)]
+pub enum Source {
+    Backend(Arc<dyn Backend>),
+}
+
+impl Source {
+    pub fn backend(&self) -> Option<&Arc<dyn Backend>> {
+        let Self::Backend(backend) = self;
+        Some(backend)
+    }
+
+    /// The backend and device that produced the samples, where one did.
+    pub fn identity(&self) -> Option<&Identity> {
+        self.backend().map(|backend| backend.identity())
+    }
+
+    /// A pane's title, such as "wgpu, llvmpipe".
+    pub fn label(&self) -> String {
+        match self {
+            Self::Backend(backend) => backend.identity().to_string(),
+        }
+    }
+}
+
+/// A source, and the descriptor requested of it.
+#[derive(Clone)]
+pub struct Pane {
+    pub source: Source,
+    pub descriptor: Descriptor,
+}
+
+impl From<Side> for Pane {
+    fn from(Side { backend, descriptor }: Side) -> Self {
+        Self { source: Source::Backend(backend), descriptor }
+    }
+}
+
+impl Pane {
+    /// The pane as a side that can be probed, if its source is a backend.
+    pub fn side(&self) -> Option<Side> {
+        self.source.backend().map(|backend| Side { backend: backend.clone(), descriptor: self.descriptor })
+    }
+
+    pub fn effective(&self, texture: &Texture) -> Result<Descriptor> {
+        descriptor::check(&self.descriptor, texture.layout()).effective()
+    }
+
+    pub fn samples(&self, task: &Task, texture: &Texture, fetches: &Fetches) -> Result<Samples> {
+        let effective = self.effective(texture)?;
+        match &self.source {
+            Source::Backend(backend) => {
+                backend.sample_in(task, texture, &self.descriptor, &fetches.queries(texture, &effective)?)
+            }
+        }
+    }
+
+    /// What a user should know about these samples.
+    pub fn remarks(&self, texture: &Texture, fetch: Fetch) -> Result<Remarks> {
+        let effective = self.effective(texture)?;
+        Ok(self
+            .source
+            .backend()
+            .map(|backend| backend.remarks(texture, &effective, fetch))
+            .unwrap_or_default())
+    }
+}
