@@ -1,0 +1,1 @@
+//! Converting between texel types.
