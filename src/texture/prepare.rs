@@ -1,1 +1,182 @@
 //! From a file's texels to the texture that is sampled.
+
+use super::mips::{self, Kernel};
+use super::{Content, Format, Layout, Mips, Resource, Shape, Storage, Texture, TextureOptions, convert};
+use crate::{Result, Task, bad_input};
+
+/// Applies `options` to a texture as it was loaded. Levels that do not change are shared, not copied.
+pub fn prepare(stored: &Texture, options: &TextureOptions, task: &Task) -> Result<Texture> {
+    let mut texture = with_content(stored, options)?;
+    if let Some(resource @ (Resource::Pitch2d | Resource::Linear)) = options.resource {
+        texture = convert::expanded(&texture, &format!("for {resource} memory"), task)?;
+    }
+    if let Some(shape) = shape(texture.layout(), options) {
+        texture = reshaped(&texture, shape, task)?;
+    }
+    let mips = chosen_mips(&texture, options);
+    if mips != Mips::File {
+        texture = first_level(&texture)?;
+    }
+    if let Some(format) = format(&texture, options, mips) {
+        texture = convert::to_format(&texture, format, task)?;
+    }
+    if let Some(kernel) = Kernel::of(mips) {
+        texture = mips::build(&texture, kernel, options.mips_encoded, task)?;
+    }
+    if let Some(threshold) = options.keep_coverage.filter(|_| mips != Mips::None) {
+        texture = mips::keep_coverage(&texture, threshold, task)?;
+    }
+    if options.tint_mips && mips != Mips::None {
+        texture = mips::tint(&texture, task)?;
+    }
+
+    let implied = if mips == Mips::None { Resource::Array } else { Resource::Mipmapped };
+    let layout = Layout { resource: options.resource.unwrap_or(implied), ..*texture.layout() };
+    if layout != *texture.layout() {
+        texture = texture.derived(layout, texture.levels().to_vec())?;
+    }
+    let notes = notes(&layout, options, mips);
+    texture.origin.notes.extend(notes);
+    Ok(texture)
+}
+
+/// The mips that `options` give `stored`, after the defaults.
+pub fn chosen_mips(stored: &Texture, options: &TextureOptions) -> Mips {
+    let layout = stored.layout();
+    let adjusts = options.mips_encoded || options.keep_coverage.is_some() || options.tint_mips;
+    let stays_compressed =
+        layout.format.block().is_some() && options.format.is_none_or(|format| format.block().is_some());
+    match options.mips {
+        _ if options.resource.is_some_and(|resource| resource != Resource::Mipmapped) => Mips::None,
+        Some(mips) => mips,
+        None if layout.levels > 1 && !options.mips_encoded => Mips::File,
+        None if adjusts => Mips::Box,
+        None if stays_compressed && options.resource.is_some() => Mips::File,
+        None if stays_compressed || (stored.origin.is_array() && options.resource.is_none()) => Mips::None,
+        None => Mips::Box,
+    }
+}
+
+/// A block format's sRGB variant and the content follow each other, whichever the user named.
+fn with_content(stored: &Texture, options: &TextureOptions) -> Result<Texture> {
+    let mut texture = stored.clone();
+    texture.meaning.content = options.content.unwrap_or(stored.meaning.content);
+    let Some(block) = stored.format().block() else {
+        return Ok(texture);
+    };
+    let named = options.format.and_then(Format::block);
+    let variant = match named.filter(|named| named.with_srgb(false) == block.with_srgb(false)) {
+        Some(named) => named,
+        None => options.content.map_or(block, |content| block.with_srgb(content == Content::Srgb)),
+    };
+    if variant == block {
+        return Ok(texture);
+    }
+    let implied = if variant.is_srgb() { Content::Srgb } else { Content::Linear };
+    texture.meaning.content = options.content.unwrap_or(implied);
+    let layout = Layout { format: Format::compressed(variant), ..*stored.layout() };
+    texture.derived(layout, stored.levels().to_vec())
+}
+
+/// The shape to change to, if any.
+fn shape(layout: &Layout, options: &TextureOptions) -> Option<Shape> {
+    let implied = match options.resource {
+        Some(Resource::Linear) => Some(Shape::D1),
+        Some(Resource::Pitch2d) if layout.shape == Shape::D1 => Some(Shape::D2),
+        _ => None,
+    };
+    options.shape.or(implied).filter(|&shape| shape != layout.shape)
+}
+
+/// The format to convert to, if any.
+fn format(texture: &Texture, options: &TextureOptions, mips: Mips) -> Option<Format> {
+    let Format { scalar, channels, storage } = texture.format();
+    let bare_memory = matches!(options.resource, Some(Resource::Pitch2d | Resource::Linear));
+    match options.format {
+        Some(format) => Some(format),
+        None if bare_memory && storage == Storage::Normalized => Some(Format::plain(scalar, channels)),
+        // Grey has no room for a tint.
+        None if options.tint_mips && mips != Mips::None && texture.meaning.grey && channels <= 2 => {
+            Some(Format::plain(scalar, channels + 2))
+        }
+        None => None,
+    }
+}
+
+fn first_level(texture: &Texture) -> Result<Texture> {
+    match texture.layout() {
+        Layout { levels: 1, .. } => Ok(texture.clone()),
+        layout => texture.derived(Layout { levels: 1, ..*layout }, texture.levels()[..1].to_vec()),
+    }
+}
+
+/// The same texels, in the same order, as another shape.
+fn reshaped(texture: &Texture, shape: Shape, task: &Task) -> Result<Texture> {
+    let old = *texture.layout();
+    let ([width, height, _], slices) = (old.size, old.slices(0));
+    let count = u64::from(width) * u64::from(height) * u64::from(slices);
+    let side = |texels: u64| u32::try_from(texels).unwrap_or(u32::MAX);
+    // A cube's faces are the slices, or the squares of a tall strip.
+    let faces = if height % width == 0 { count / u64::from(width).pow(2) } else { 0 };
+    let (size, layers) = match shape {
+        Shape::D1 => ([side(count), 1, 1], 1),
+        Shape::D2 => ([width, side(count / u64::from(width)), 1], 1),
+        Shape::D3 => ([width, height, slices], 1),
+        Shape::Layered => ([width, height, 1], slices),
+        Shape::Cube if faces == 6 => ([width, width, 1], 1),
+        Shape::CubeLayered if faces > 0 && faces % 6 == 0 => ([width, width, 1], side(faces / 6)),
+        Shape::Cube | Shape::CubeLayered => bad_input!(
+            "{width}x{height}x{slices} texels do not make a {shape} texture, which needs six square faces \
+             as slices or in a tall strip"
+        ),
+    };
+    let mut texture = texture.clone();
+    if size[..2] != old.size[..2] {
+        texture = convert::expanded(&texture, "to change its shape", task)?;
+    }
+    let mut layout = Layout { shape, size, layers, ..*texture.layout() };
+    let fits = |level| {
+        layout.level_size(level)[..2] == old.level_size(level)[..2]
+            && layout.slices(level) == old.slices(level)
+    };
+    if old.levels > 1 && !(0..old.levels).all(fits) {
+        texture
+            .origin
+            .notes
+            .push(format!("The file's mips do not fit a {shape} texture, and were left out."));
+        layout.levels = 1;
+    }
+    texture.derived(layout, texture.levels()[..layout.levels as usize].to_vec())
+}
+
+/// What a CUDA programmer would have to do for this layout, and the options that had no effect.
+fn notes(layout: &Layout, options: &TextureOptions, mips: Mips) -> Vec<String> {
+    let Layout { format, resource, .. } = *layout;
+    let mut notes = Vec::new();
+    if format.channels == 3 && format.block().is_none() {
+        notes.push(format!("CUDA has no three-channel texels, so {format} is padded to four, opaque."));
+    }
+    if format.scalar.bytes() == 8 {
+        let textures = if format.lanes() > 2 { "in two textures, " } else { "" };
+        notes.push(format!(
+            "CUDA has no 64-bit texels, so {format} travels as pairs of 32-bit words, {textures}with point \
+             filtering."
+        ));
+    }
+    let could_have_mips = layout.levels == 1 && layout.full_levels() > 1;
+    if could_have_mips
+        && format.block().is_some()
+        && options.mips.or(options.resource.map(|_| mips)).is_none()
+    {
+        notes.push(format!("The file has no mips. It stays {format}; building mips would expand it."));
+    } else if could_have_mips && mips == Mips::File {
+        notes.push("The file has no mips of its own.".into());
+    }
+    if mips == Mips::None && options.mips.is_some_and(|asked| asked != Mips::None) {
+        notes.push(format!("The {resource} resource holds one level, so it has no mips."));
+    }
+    if mips == Mips::File && options.mips_encoded {
+        notes.push("Averaging encoded values has no effect on the file's own mips.".into());
+    }
+    notes
+}

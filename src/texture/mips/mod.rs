@@ -1,1 +1,65 @@
-//! Building mip levels.
+//! Building mip levels, and checking a file's own.
+
+mod adjust;
+mod kernel;
+mod light;
+mod shrink;
+
+pub use adjust::{keep_coverage, level_colour, tint};
+pub use kernel::Kernel;
+
+use super::{Scalar, Texels, Texture, convert};
+use crate::{Result, Task};
+use light::{Light, Real};
+use shrink::{Level, Shrinker};
+
+/// Level 0 of `texture`, shared, and a full chain below it. Colour is averaged in linear light and
+/// weighted by alpha, unless `encoded` asks for the plain average of the stored numbers.
+pub fn build(texture: &Texture, kernel: Kernel, encoded: bool, task: &Task) -> Result<Texture> {
+    let texture = convert::expanded(texture, "to build its mips", task)?;
+    let format = texture.format();
+    // An f32 holds 16-bit integers with 8 bits to spare; wider ones need an f64.
+    let wide = format.scalar.bytes() >= 4 && format.scalar != Scalar::F32;
+    let chain = match (wide, format.lanes()) {
+        (false, 1) => chain::<f32, 1>,
+        (false, 2) => chain::<f32, 2>,
+        (false, _) => chain::<f32, 4>,
+        (true, 1) => chain::<f64, 1>,
+        (true, 2) => chain::<f64, 2>,
+        (true, _) => chain::<f64, 4>,
+    };
+    let survey = light::Survey::of(&texture);
+    let levels = chain(&texture, kernel, encoded, survey, task)?;
+    let mut built = texture.derived(texture.layout().mipmapped(levels.len() as u32), levels)?;
+    if survey.non_finite > 0 {
+        built.origin.notes.push(format!(
+            "Level 0 has NaN or infinite values ({}). The mips average the finite ones around them.",
+            survey.non_finite
+        ));
+    }
+    Ok(built)
+}
+
+/// Each level is shrunk from the unrounded one above it, so that rounding does not add up.
+fn chain<R: Real, const N: usize>(
+    texture: &Texture,
+    kernel: Kernel,
+    encoded: bool,
+    survey: light::Survey,
+    task: &Task,
+) -> Result<Vec<Texels>> {
+    let layout = texture.layout();
+    let mut light = Light::<R, N>::for_averaging(texture, encoded);
+    if kernel != Kernel::Box {
+        light.hold_to(survey);
+    }
+    let shrinker = Shrinker { kernel, skip_non_finite: survey.non_finite > 0, task };
+    let mut levels = vec![texture.levels()[0].clone()];
+    let mut above = Level::Stored(texture.levels()[0].bytes(), &light);
+    for level in 1..layout.full_levels() {
+        let shrunk = shrinker.shrink(&above, layout, level)?;
+        levels.push(light.encode_level(&shrunk));
+        above = Level::Real(shrunk);
+    }
+    Ok(levels)
+}

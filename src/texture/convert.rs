@@ -1,1 +1,0 @@
-//! Converting between texel types.

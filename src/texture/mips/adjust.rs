@@ -1,0 +1,136 @@
+//! Changes to a finished chain: keeping alpha coverage, and tinting each level.
+
+use rayon::prelude::*;
+
+use super::light::RUN;
+use crate::texture::convert::{self, numbers};
+use crate::texture::{Content, Format, Texture, srgb};
+use crate::{Result, Task, bad_input};
+
+/// The sRGB colour that marks `level`. Neighbours differ in brightness as well as in hue.
+pub fn level_colour(level: u32) -> [u8; 3] {
+    // Okabe and Ito's palette for colour-blind readers, with white in place of black.
+    const COLOURS: [[u8; 3]; 8] = [
+        [255, 255, 255],
+        [213, 94, 0],
+        [86, 180, 233],
+        [0, 158, 115],
+        [240, 228, 66],
+        [0, 114, 178],
+        [230, 159, 0],
+        [204, 121, 167],
+    ];
+    COLOURS[if level == 0 { 0 } else { 1 + (level as usize - 1) % 7 }]
+}
+
+/// Mixes each level after the first, half and half, with its [`level_colour`].
+pub fn tint(texture: &Texture, task: &Task) -> Result<Texture> {
+    let mut texture = convert::expanded(texture, "to tint its mips", task)?;
+    let (format, meaning) = (texture.format(), texture.meaning);
+    if format.channels < 3 {
+        texture.origin.notes.push(format!("The mips are not tinted, because {format} has no RGB."));
+        return Ok(texture);
+    }
+    let unit = format.scalar.full_scale();
+    let mut levels = texture.levels().to_vec();
+    for (level, texels) in (0..).zip(&mut levels).skip(1) {
+        task.report("Tinting mips", 0.0)?;
+        let colour = level_colour(level).map(|code| f64::from(code) / 255.0);
+        let colour = if meaning.content == Content::Linear { colour.map(srgb::to_linear) } else { colour };
+        let mut bytes = texels.bytes().to_vec();
+        rewrite(format, &mut bytes, |texel| {
+            let white = if meaning.premultiplied { texel[3] } else { unit };
+            (0..3).for_each(|lane| texel[lane] = (texel[lane] + colour[lane] * white) / 2.0);
+        });
+        *texels = bytes.into();
+    }
+    texture.derived(*texture.layout(), levels)
+}
+
+/// Scales alpha in each level so that the same share of texels passes an alpha test at `threshold`
+/// as in level 0. Each layer and face is treated alone.
+pub fn keep_coverage(texture: &Texture, threshold: f32, task: &Task) -> Result<Texture> {
+    let mut texture = convert::expanded(texture, "to keep its alpha coverage", task)?;
+    let (layout, meaning) = (*texture.layout(), texture.meaning);
+    let format = layout.format;
+    let cutoff = cutoff(format, threshold)?;
+    let Some(lane) = meaning.alpha_lane(format.channels) else {
+        texture.origin.notes.push(format!("{format} has no alpha, so there is no coverage to keep."));
+        return Ok(texture);
+    };
+    let pictures = (layout.layers * layout.shape.faces()) as usize;
+    let alphas = |bytes: &[u8]| -> Vec<f64> {
+        let texels = bytes.par_chunks_exact(format.row_bytes(1) as usize);
+        texels.map(|texel| format.scalar.read(texel, lane)).filter(|alpha| !alpha.is_nan()).collect()
+    };
+    let top = texture.levels()[0].bytes();
+    let share = |bytes: &[u8]| {
+        let texels = bytes.par_chunks_exact(format.row_bytes(1) as usize);
+        let count = texels.len() as f64;
+        texels.filter(|texel| format.scalar.read(texel, lane) >= cutoff).count() as f64 / count
+    };
+    let shares: Vec<f64> = top.chunks(top.len() / pictures).map(share).collect();
+
+    // The highest alpha that still fails once it is stored.
+    let failing = if format.scalar.is_float() { cutoff * 0.998 } else { cutoff - 1.0 };
+    let unit = format.scalar.full_scale();
+    let mut levels = texture.levels().to_vec();
+    for texels in &mut levels[1..] {
+        task.report("Keeping coverage", 0.0)?;
+        let mut bytes = texels.bytes().to_vec();
+        for (picture, &share) in bytes.chunks_mut(texels.bytes().len() / pictures).zip(&shares) {
+            let Some(divide) = dividing_alpha(alphas(picture), share, cutoff) else { continue };
+            rewrite(format, picture, |texel| {
+                let (old, scaled) = (texel[lane], (texel[lane] * cutoff / divide).min(unit));
+                texel[lane] = if old >= divide { scaled.max(cutoff) } else { scaled.min(failing) };
+                if meaning.premultiplied && old > 0.0 {
+                    let gain = texel[lane] / old;
+                    texel[..lane].iter_mut().for_each(|value| {
+                        *value = match meaning.content {
+                            Content::Srgb => srgb::from_linear(srgb::to_linear(*value / unit) * gain) * unit,
+                            Content::Linear | Content::Data => *value * gain,
+                        }
+                    });
+                }
+            });
+        }
+        *texels = bytes.into();
+    }
+    texture.derived(layout, levels)
+}
+
+/// The lowest stored alpha that passes a test at `threshold`.
+pub(super) fn cutoff(format: Format, threshold: f32) -> Result<f64> {
+    if !(threshold > 0.0 && threshold <= 1.0) {
+        bad_input!("the alpha threshold must be above 0 and at most 1, not {threshold}");
+    }
+    let scalar = format.scalar;
+    if !scalar.is_float() {
+        // The slack keeps 0.2f32, which is a little over 51/255, from asking for 52.
+        return Ok((f64::from(threshold) * scalar.full_scale() * (1.0 - 1e-7)).ceil());
+    }
+    let mut stored = [0; 4];
+    numbers::write(scalar, &[threshold.into()], &mut stored);
+    Ok(scalar.read(&stored, 0))
+}
+
+/// The alpha that `share` of `alphas` reach, as nearly as equal values allow. None if `cutoff` already is.
+fn dividing_alpha(mut alphas: Vec<f64>, share: f64, cutoff: f64) -> Option<f64> {
+    let wanted = share * alphas.len() as f64;
+    let rank = (wanted as usize).min(alphas.len().checked_sub(1)?);
+    let pivot = *alphas.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1;
+    let miss = |divide: f64| (alphas.iter().filter(|&&alpha| alpha >= divide).count() as f64 - wanted).abs();
+    // Either the texels equal to the pivot pass, or they fail. The first of equal choices wins.
+    let choices = [cutoff, pivot, pivot.next_up()].into_iter().filter(|divide| *divide > f64::MIN_POSITIVE);
+    choices.min_by(|a, b| miss(*a).total_cmp(&miss(*b))).filter(|divide| *divide != cutoff)
+}
+
+/// Lets `change` edit the stored numbers of each texel.
+fn rewrite(format: Format, bytes: &mut [u8], change: impl Fn(&mut [f64]) + Sync) {
+    bytes.par_chunks_mut(RUN * format.row_bytes(1) as usize).for_each(|run| {
+        let mut values = vec![0.0; run.len() / format.scalar.bytes()];
+        numbers::read(format.scalar, run, &mut values, |value| value);
+        values.chunks_exact_mut(format.lanes()).for_each(&change);
+        numbers::write(format.scalar, &values, run);
+    });
+}

@@ -1,0 +1,225 @@
+//! Between stored texels and the numbers that can be averaged: linear light, weighted by alpha.
+
+use std::ops::{Add, Mul};
+use std::sync::LazyLock;
+
+use bytemuck::Pod;
+use rayon::prelude::*;
+
+use crate::texture::convert::numbers;
+use crate::texture::{Content, Format, Scalar, Texels, Texture, srgb};
+
+/// Texels handled at a time.
+pub(super) const RUN: usize = 4096;
+
+/// The weight of a fully transparent texel. It is too small to tint anything visible, and keeps the
+/// colour of an area where everything is transparent.
+const LEAST_WEIGHT: f64 = 1.0 / (1u64 << 30) as f64;
+
+/// The type that arithmetic is done in.
+pub(super) trait Real:
+    Pod + Send + Sync + PartialOrd + Into<f64> + Add<Output = Self> + Mul<Output = Self>
+{
+    fn from_f64(value: f64) -> Self;
+}
+
+impl Real for f32 {
+    fn from_f64(value: f64) -> Self {
+        value as f32
+    }
+}
+
+impl Real for f64 {
+    fn from_f64(value: f64) -> Self {
+        value
+    }
+}
+
+/// What level 0 of a float texture holds.
+#[derive(Clone, Copy)]
+pub(super) struct Survey {
+    pub non_finite: u64,
+    /// The lowest and highest finite value in each lane.
+    ranges: [[f64; 2]; 4],
+}
+
+impl Survey {
+    const EMPTY: Self = Self { non_finite: 0, ranges: [[f64::INFINITY, f64::NEG_INFINITY]; 4] };
+
+    pub fn of(texture: &Texture) -> Self {
+        let (scalar, lanes) = (texture.format().scalar, texture.format().lanes());
+        if !scalar.is_float() {
+            return Self::EMPTY;
+        }
+        let survey = |bytes: &[u8]| {
+            let mut values = vec![0.0; bytes.len() / scalar.bytes()];
+            numbers::read(scalar, bytes, &mut values, |value| value);
+            let mut survey = Self::EMPTY;
+            for (lane, [lowest, highest]) in survey.ranges.iter_mut().enumerate().take(lanes) {
+                for &value in values[lane..].iter().step_by(lanes) {
+                    if !value.is_finite() {
+                        survey.non_finite += 1;
+                    } else if value < *lowest || value > *highest {
+                        (*lowest, *highest) = (lowest.min(value), highest.max(value));
+                    }
+                }
+            }
+            survey
+        };
+        texture.levels()[0].bytes().par_chunks(4 * RUN).map(survey).reduce(|| Self::EMPTY, Self::and)
+    }
+
+    fn and(mut self, other: Self) -> Self {
+        self.non_finite += other.non_finite;
+        for (range, other) in self.ranges.iter_mut().zip(other.ranges) {
+            *range = [range[0].min(other[0]), range[1].max(other[1])];
+        }
+        self
+    }
+}
+
+/// Reads and writes texels of `N` lanes. The numbers stay in the stored units: 255 is white in a uchar.
+pub(super) struct Light<R, const N: usize> {
+    format: Format,
+    /// How many leading lanes are sRGB-encoded.
+    srgb_lanes: usize,
+    /// Whether colour is multiplied by the last lane while it is decoded.
+    weighted: bool,
+    /// For unsigned sRGB of 8 and 16 bits, the light of each code.
+    curve: Vec<R>,
+    /// The range that each lane is held to when it is encoded.
+    limits: Option<[[f64; 2]; 4]>,
+    is_colour: bool,
+}
+
+impl<R: Real, const N: usize> Light<R, N> {
+    pub fn for_averaging(texture: &Texture, encoded: bool) -> Self {
+        let meaning = texture.meaning;
+        let has_alpha = meaning.alpha_lane(texture.format().channels).is_some();
+        let content = if encoded { Content::Data } else { meaning.content };
+        let weighted = content.is_colour() && has_alpha && !meaning.premultiplied;
+        Self { weighted, ..Self::new(texture, content) }
+    }
+
+    fn new(texture: &Texture, content: Content) -> Self {
+        let format = texture.format();
+        let colours = texture.meaning.alpha_lane(format.channels).unwrap_or(format.channels.into());
+        let srgb_lanes = if content == Content::Srgb { colours } else { 0 };
+        let unit = format.scalar.full_scale();
+        let curve = match format.scalar {
+            Scalar::U8 | Scalar::U16 if srgb_lanes > 0 => (0..=unit as u32)
+                .map(|code| R::from_f64(srgb::to_linear(f64::from(code) / unit) * unit))
+                .collect(),
+            _ => Vec::new(),
+        };
+        let is_colour = texture.meaning.content.is_colour();
+        Self { format, srgb_lanes, weighted: false, curve, limits: None, is_colour }
+    }
+
+    /// Keeps the ringing of float colour within the range of level 0: no negative light, no alpha over 1.
+    pub fn hold_to(&mut self, survey: Survey) {
+        self.limits = (self.is_colour && self.format.scalar.is_float()).then_some(survey.ranges);
+    }
+
+    pub fn texel_bytes(&self) -> usize {
+        N * self.format.scalar.bytes()
+    }
+
+    pub fn decode(&self, bytes: &[u8], texels: &mut [[R; N]]) {
+        let scalar = self.format.scalar;
+        let unit = scalar.full_scale();
+        match scalar {
+            Scalar::U8 if self.srgb_lanes > 0 => self.look_up::<u8, 256>(bytes, texels),
+            Scalar::U16 if self.srgb_lanes > 0 => self.look_up::<u16, 65536>(bytes, texels),
+            _ => {
+                numbers::read(scalar, bytes, texels.as_flattened_mut(), R::from_f64);
+                for lane in 0..self.srgb_lanes {
+                    for texel in texels.iter_mut() {
+                        texel[lane] = R::from_f64(srgb::to_linear(texel[lane].into() / unit) * unit);
+                    }
+                }
+            }
+        }
+        if self.weighted {
+            let least = R::from_f64(LEAST_WEIGHT * unit);
+            for texel in texels {
+                let weight = if texel[N - 1] > least { texel[N - 1] } else { least };
+                texel[N - 1] = R::from_f64(1.0);
+                *texel = texel.map(|value| value * weight);
+            }
+        }
+    }
+
+    fn look_up<T: Pod + Into<usize>, const CODES: usize>(&self, bytes: &[u8], texels: &mut [[R; N]]) {
+        let curve = &self.curve[..CODES];
+        let last_is_encoded = self.srgb_lanes == N;
+        for (texel, stored) in texels.iter_mut().zip(bytemuck::cast_slice::<u8, [T; N]>(bytes)) {
+            *texel = stored.map(|code| curve[code.into()]);
+            if !last_is_encoded {
+                texel[N - 1] = R::from_f64(stored[N - 1].into() as f64);
+            }
+        }
+    }
+
+    fn encode(&self, texels: &[[R; N]], bytes: &mut [u8]) {
+        let scalar = self.format.scalar;
+        let unit = scalar.full_scale();
+        let mut values: Vec<[f64; N]> = texels.iter().map(|texel| texel.map(Into::into)).collect();
+        if self.weighted {
+            for texel in &mut values {
+                let weight = texel[N - 1];
+                *texel = texel.map(|value| if weight == 0.0 { 0.0 } else { value / weight });
+                texel[N - 1] = if weight < 2.0 * LEAST_WEIGHT * unit { 0.0 } else { weight };
+            }
+        }
+        let codes = &*CODES;
+        for lane in 0..N {
+            let column = values.iter_mut().map(|texel| &mut texel[lane]);
+            match scalar {
+                _ if lane >= self.format.channels.into() => column.for_each(|value| *value = unit),
+                _ if lane >= self.srgb_lanes => {}
+                Scalar::U8 => column.for_each(|value| *value = codes.nearest(*value)),
+                _ => column.for_each(|value| *value = srgb::from_linear(*value / unit) * unit),
+            }
+        }
+        if let Some(limits) = self.limits {
+            for (value, [lowest, highest]) in values.iter_mut().flat_map(|texel| texel.iter_mut().zip(limits))
+            {
+                if value.is_finite() {
+                    *value = value.min(highest).max(lowest);
+                }
+            }
+        }
+        numbers::write(scalar, values.as_flattened(), bytes);
+    }
+
+    pub fn encode_level(&self, texels: &[[R; N]]) -> Texels {
+        let mut bytes = vec![0u8; texels.len() * self.texel_bytes()];
+        let runs = bytes.par_chunks_mut(RUN * self.texel_bytes()).zip(texels.par_chunks(RUN));
+        runs.for_each(|(bytes, texels)| self.encode(texels, bytes));
+        bytes.into()
+    }
+}
+
+/// Encodes light as the nearest 8-bit sRGB code, without a power function.
+struct Codes {
+    /// For each sixteenth of a unit of light, the code at its start and the light at which the next
+    /// code takes over. Codes are at least 1/12.92 apart, so a step holds at most one change.
+    steps: Vec<(f64, f64)>,
+}
+
+static CODES: LazyLock<Codes> = LazyLock::new(|| {
+    let step = |index: u32| {
+        let code = (srgb::from_linear(f64::from(index) / 16.0 / 255.0) * 255.0).round();
+        (code, srgb::to_linear((code + 0.5) / 255.0) * 255.0)
+    };
+    Codes { steps: (0..=255 * 16).map(step).collect() }
+});
+
+impl Codes {
+    #[inline]
+    fn nearest(&self, light: f64) -> f64 {
+        let (code, next) = self.steps[((light * 16.0) as i32).clamp(0, 255 * 16) as usize];
+        code + f64::from(u8::from(light >= next))
+    }
+}
