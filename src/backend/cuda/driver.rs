@@ -1,0 +1,182 @@
+//! Checked calls into the driver, and the context that they need.
+
+use std::ffi::{CStr, c_char};
+use std::ptr::null_mut;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cudarc::driver::sys;
+
+use crate::{Error, Result};
+
+const INVALID_VALUE: u32 = 1;
+const STUB_LIBRARY: u32 = 34;
+const NO_DEVICE: u32 = 100;
+const NOT_SUPPORTED: u32 = 801;
+/// The codes after which, by cuda.h, the process must end before it can use CUDA again.
+const STICKY: [u32; 15] = [214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911];
+
+/// Calls a driver function, after [`start`], and turns its code into a [`Result`]. Needs `unsafe`.
+macro_rules! call {
+    ($function:ident($($argument:expr),*)) => {
+        match $crate::backend::cuda::driver::require(stringify!($function)) {
+            Ok(()) => {
+                let code = cudarc::driver::sys::$function($($argument),*) as u32;
+                $crate::backend::cuda::driver::check(stringify!($function), code)
+            }
+            Err(missing) => Err(missing),
+        }
+    };
+}
+pub(super) use call;
+
+/// Loads and initializes the driver.
+pub(super) fn start() -> Result<()> {
+    // SAFETY: this only loads the system's driver library, and cuInit takes no pointer.
+    unsafe {
+        if !sys::is_culib_present() {
+            return Err(Error::Unavailable("no NVIDIA driver is installed (libcuda was not found)".into()));
+        }
+        call!(cuInit(0))
+    }
+}
+
+/// cudarc panics on a function that the driver lacks, so each is looked up first.
+pub(super) fn require(function: &str) -> Result<()> {
+    // SAFETY: `start` found the library, and the address is not used.
+    match unsafe { sys::culib().get::<*const ()>(function.as_bytes()) } {
+        Ok(_) => Ok(()),
+        Err(_) => Err(Error::Device(format!("the NVIDIA driver is too old: it has no {function}"))),
+    }
+}
+
+pub(super) fn check(function: &str, code: u32) -> Result<()> {
+    let failure = || format!("{function} answered {} ({code})", code_name(code));
+    let creates_texture =
+        ["cuArray3DCreate_v2", "cuMipmappedArrayCreate", "cuMemcpy3D_v2", "cuTexObjectCreate"];
+    Err(match code {
+        0 => return Ok(()),
+        STUB_LIBRARY => Error::Unavailable(
+            "the libcuda found is a toolkit's stub; install the NVIDIA driver, or take the stubs folder out \
+             of LD_LIBRARY_PATH"
+                .into(),
+        ),
+        NO_DEVICE => no_device(),
+        INVALID_VALUE | NOT_SUPPORTED if creates_texture.contains(&function) => {
+            Error::Unsupported(format!("the CUDA driver refuses this: {}", failure()))
+        }
+        _ if STICKY.contains(&code) => {
+            Error::Poisoned(format!("{}, and CUDA stays unusable until the program restarts", failure()))
+        }
+        _ => Error::Device(failure()),
+    })
+}
+
+pub(super) fn no_device() -> Error {
+    Error::Unavailable("the NVIDIA driver finds no CUDA device".into())
+}
+
+fn code_name(code: u32) -> String {
+    // Declared with plain integers, because a newer driver has codes that cudarc's enum lacks.
+    type GetErrorName = unsafe extern "C" fn(u32, *mut *const c_char) -> u32;
+    let mut name = std::ptr::null();
+    // SAFETY: that is the function's signature, and on success `name` is a static C string.
+    unsafe {
+        match sys::culib().get::<GetErrorName>(b"cuGetErrorName".as_slice()) {
+            Ok(get_name) if get_name(code, &mut name) == 0 && !name.is_null() => {
+                CStr::from_ptr(name).to_string_lossy().into_owned()
+            }
+            _ => "an unknown error".into(),
+        }
+    }
+}
+
+/// A device's primary context, held for as long as anything made in it lives.
+pub(super) struct Context {
+    pub device: sys::CUdevice,
+    handle: sys::CUcontext,
+    /// The first failure to free something. A destructor cannot return it, so the next `enter` does.
+    unreported: Mutex<Option<Error>>,
+}
+
+// SAFETY: the driver's functions and handles may be used from any thread on which the context is current.
+unsafe impl Send for Context {}
+// SAFETY: as above.
+unsafe impl Sync for Context {}
+
+impl Context {
+    pub fn retain(device: sys::CUdevice) -> Result<Arc<Self>> {
+        let mut handle = null_mut();
+        // SAFETY: the pointer is to a local.
+        unsafe { call!(cuDevicePrimaryCtxRetain(&mut handle, device)) }?;
+        Ok(Arc::new(Self { device, handle, unreported: Mutex::default() }))
+    }
+
+    /// Makes the context current on this thread.
+    pub fn enter(&self) -> Result<()> {
+        self.make_current()?;
+        self.unreported.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
+    }
+
+    fn make_current(&self) -> Result<()> {
+        // SAFETY: the handle is retained.
+        unsafe { call!(cuCtxSetCurrent(self.handle)) }
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // SAFETY: this balances `retain`, and everything made in the context is gone.
+        if let Err(error) = unsafe { call!(cuDevicePrimaryCtxRelease_v2(self.device)) } {
+            eprintln!("warning: {error}");
+        }
+    }
+}
+
+/// A driver handle that is freed when dropped, on whichever thread that happens.
+pub(super) struct Owned<H: Copy> {
+    pub handle: H,
+    free: unsafe fn(H) -> Result<()>,
+    context: Arc<Context>,
+}
+
+// SAFETY: see `Context`. The handles are opaque, or point to memory that only their owner touches.
+unsafe impl<H: Copy> Send for Owned<H> {}
+// SAFETY: as above.
+unsafe impl<H: Copy> Sync for Owned<H> {}
+
+impl<H: Copy> Owned<H> {
+    /// # Safety
+    /// `H` is an integer or pointer, `create` writes a new handle on success, and `free` is what frees it.
+    pub unsafe fn new(
+        context: &Arc<Context>,
+        create: impl FnOnce(*mut H) -> Result<()>,
+        free: unsafe fn(H) -> Result<()>,
+    ) -> Result<Self> {
+        // SAFETY: zero is a valid integer or pointer.
+        let mut handle = unsafe { std::mem::zeroed() };
+        create(&mut handle)?;
+        Ok(Self { handle, free, context: context.clone() })
+    }
+}
+
+impl<H: Copy> Drop for Owned<H> {
+    fn drop(&mut self) {
+        // SAFETY: `new` was promised that this frees the handle, which nothing else holds.
+        let freed = self.context.make_current().and_then(|()| unsafe { (self.free)(self.handle) });
+        if let Err(error) = freed {
+            self.context.unreported.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+        }
+    }
+}
+
+/// `own!(context, cuCreate(arguments after the new handle), cuDestroy)` makes an [`Owned`]. Needs `unsafe`.
+macro_rules! own {
+    ($context:expr, $create:ident($($argument:expr),*), $free:ident) => {
+        $crate::backend::cuda::driver::Owned::new(
+            $context,
+            |handle| call!($create(handle $(, $argument)*)),
+            |handle| call!($free(handle)),
+        )
+    };
+}
+pub(super) use own;
