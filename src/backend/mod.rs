@@ -69,6 +69,11 @@ impl Job<'_> {
 pub trait Backend: Send + Sync {
     fn identity(&self) -> &Identity;
 
+    /// Where its GPU sits, as `0000:01:00.0` in lower case, if the driver says.
+    fn pci_bus_id(&self) -> Option<&str> {
+        None
+    }
+
     /// Writes the bits of each query's four results, of [`Job::kind`], in cancellable tiles.
     /// Returns the time spent sampling, without upload, readback or compilation.
     fn fetch(&self, job: &Job, results: &mut [[u32; 4]]) -> Result<Duration>;

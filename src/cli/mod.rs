@@ -1,1 +1,138 @@
 //! The command line, one file per command.
+
+mod bench;
+mod capture;
+mod check;
+mod compare;
+mod devices;
+mod explain;
+mod export;
+mod import;
+mod info;
+mod mips;
+mod options;
+mod render;
+mod sample;
+mod sweep;
+mod terminal;
+mod verify;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  texelscope photo.jpg                              open the window
+  texelscope check photo.jpg --preset zeroed-struct  what does this descriptor really do?
+  texelscope sample lut.npy --at 0.3                 what does tex1D return?
+  texelscope compare floor.dds --set maxAnisotropy=16 --html report.html
+  texelscope export floor.dds --target wgpu -o port
+
+Exit codes: 0 done, 1 a check failed, 2 bad input, 3 the backend is unavailable or cannot do this.";
+
+/// See what a CUDA texture descriptor really does, beside wgpu.
+///
+/// Without a command, opens the window.
+#[derive(Parser)]
+#[command(name = "texelscope", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: window::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the backends and their devices, and why one is missing
+    Devices(devices::Args),
+    /// Describe a texture
+    Info(info::Args),
+    /// Say whether CUDA accepts a descriptor, and what it really does
+    Check(check::Args),
+    /// Fetch at given coordinates
+    Sample(sample::Args),
+    /// Draw the scene with one backend
+    Render(render::Args),
+    /// Report how two sides differ, and why
+    Compare(compare::Args),
+    /// Measure the texels and weights of one fetch
+    Explain(explain::Args),
+    /// Score or compare many descriptors
+    Sweep(sweep::Args),
+    /// Measure each mip level, or save the chain
+    Mips(mips::Args),
+    /// Write the descriptor as code for another API
+    Export(export::Args),
+    /// Read a descriptor from source code
+    Import(import::Args),
+    /// Record a backend into a file
+    Capture(capture::Args),
+    /// Replay a recording on a backend
+    Verify(verify::Args),
+    /// Time the backends' sampling
+    Bench(bench::Args),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
+}
+
+/// How a command ended when nothing went wrong.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+enum Status {
+    Done = 0,
+    CheckFailed = 1,
+}
+
+impl Status {
+    fn passed(passed: bool) -> Self {
+        if passed { Self::Done } else { Self::CheckFailed }
+    }
+}
+
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) => {
+            terminal::note(format_args!("error: {error}"));
+            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 3 })
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<Status> {
+    let Some(command) = cli.command else { return window::run(cli.window) };
+    match command {
+        Command::Devices(args) => devices::run(args),
+        Command::Info(args) => info::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Sample(args) => sample::run(args),
+        Command::Render(args) => render::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Sweep(args) => sweep::run(args),
+        Command::Mips(args) => mips::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Import(args) => import::run(args),
+        Command::Capture(args) => capture::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Bench(args) => bench::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "texelscope", &mut script);
+            terminal::print(String::from_utf8_lossy(&script).trim_end());
+            Ok(Status::Done)
+        }
+        Command::Man => {
+            let mut page = Vec::new();
+            clap_mangen::Man::new(Cli::command()).render(&mut page).map_err(Error::input)?;
+            terminal::print(String::from_utf8_lossy(&page).trim_end());
+            Ok(Status::Done)
+        }
+    }
+}

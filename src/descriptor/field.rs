@@ -128,8 +128,7 @@ impl Descriptor {
 
     /// The field's value as a preset holds it.
     pub fn value(&self, field: Field) -> toml::Value {
-        // Going through text keeps 0.1 from widening to 0.10000000149.
-        let float = |value: f32| toml::Value::Float(value.to_string().parse().unwrap_or(f64::NAN));
+        let float = names::toml_float;
         match field {
             Field::AddressMode => self.address_mode.map(|mode| mode.to_string()).to_vec().into(),
             Field::FilterMode => self.filter_mode.to_string().into(),

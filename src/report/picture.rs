@@ -1,1 +1,240 @@
-//! The picture.
+//! From samples to 8-bit pictures.
+
+use std::sync::LazyLock;
+
+use image::ImageEncoder;
+use rayon::prelude::*;
+
+use crate::backend::SampleKind;
+use crate::texture::{Content, Scalar, srgb};
+use crate::{Descriptor, Samples, Texture};
+
+/// Straight-alpha sRGB pixels, row by row.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    pub size: [u32; 2],
+    pub pixels: Vec<[u8; 4]>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub enum AlphaView {
+    /// In the picture's alpha channel, as a file wants it.
+    #[default]
+    Keep,
+    /// Opaque, over a checker.
+    Checker,
+    /// Opaque, showing the colour under transparent texels.
+    Ignore,
+}
+
+/// How samples are shown. One serves both sides.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Display {
+    /// For data, the stored numbers shown as black and white. Without it, [`Display::automatic_range`].
+    pub range: Option<[f64; 2]>,
+    /// In stops.
+    pub exposure: f32,
+    /// Shows this lane alone, as grey.
+    pub solo: Option<usize>,
+    pub alpha: AlphaView,
+    /// Paints pixels with a NaN magenta, and those with an infinity cyan.
+    pub mark_non_finite: bool,
+}
+
+impl Display {
+    /// The range of the texture's numbers, except that an 8-bit picture looks as it does in any viewer.
+    pub fn automatic_range(texture: &Texture) -> [f64; 2] {
+        let scalar = texture.format().scalar;
+        if texture.meaning.content.is_colour() || (scalar == Scalar::U8 && !texture.origin.is_array()) {
+            return [0.0, scalar.full_scale()];
+        }
+        match texture.range() {
+            [low, high] if low < high => [low, high],
+            [only, _] => [only - only.abs().max(1.0), only + only.abs().max(1.0)],
+        }
+    }
+
+    /// The range in use, in stored numbers.
+    pub fn range_for(&self, texture: &Texture) -> [f64; 2] {
+        let chosen = self.range.filter(|[low, high]| low != high && !texture.meaning.content.is_colour());
+        chosen.unwrap_or_else(|| Self::automatic_range(texture))
+    }
+
+    /// A picture of `samples`, which were fetched from `texture` with the descriptor `effective`.
+    pub fn picture(&self, samples: &Samples, size: [u32; 2], texture: &Texture, effective: &Descriptor) -> Picture {
+        let painter = Painter::new(self, samples.kind(), texture, effective);
+        let mut pixels: Vec<[u8; 4]> = bytemuck::zeroed_vec(samples.len());
+        let width = size[0].max(1) as usize;
+        pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| match samples.floats() {
+            Some(floats) => painter.row(y, row, floats[y * width..].iter().map(|&floats| painter.unit(floats))),
+            None => painter.row(y, row, (y * width..samples.len()).map(|index| painter.unit_wide(samples.get(index)))),
+        });
+        Picture { size, pixels }
+    }
+}
+
+/// Steps in the tables from a value to its code. With this many, the sRGB table is within 0.11 of a code.
+const STEPS: usize = 1 << 14;
+type Curve = [u8; STEPS];
+
+fn curve(shape: impl Fn(f64) -> f64) -> Box<Curve> {
+    Box::new(std::array::from_fn(|step| (255.0 * shape(step as f64 / (STEPS - 1) as f64)).round() as u8))
+}
+
+static ENCODE: LazyLock<Box<Curve>> = LazyLock::new(|| curve(srgb::from_linear));
+static AS_IS: LazyLock<Box<Curve>> = LazyLock::new(|| curve(|value| value));
+
+#[inline]
+fn code(curve: &Curve, value: f32) -> u8 {
+    curve[((value * (STEPS - 1) as f32 + 0.5) as u32 as usize).min(STEPS - 1)]
+}
+
+struct Painter {
+    /// The sample shown as black, and 1 over the distance to white.
+    black: f64,
+    scale: f64,
+    gain: f32,
+    /// The lanes shown as red, green and blue. Lane 4 reads 0.
+    lanes: [usize; 3],
+    alpha_lane: Option<usize>,
+    premultiplied: bool,
+    channels: usize,
+    colour_curve: &'static Curve,
+    alpha_curve: &'static Curve,
+    display: Display,
+}
+
+impl Painter {
+    fn new(display: &Display, kind: SampleKind, texture: &Texture, effective: &Descriptor) -> Self {
+        let (format, meaning) = (texture.format(), texture.meaning);
+        let stored_per_sample = if kind == SampleKind::F32 { format.scalar.full_scale() } else { 1.0 };
+        let [black, white] = display.range_for(texture).map(|stored| stored / stored_per_sample);
+        let alpha_lane = meaning.alpha_lane(format.channels).filter(|_| meaning.content.is_colour());
+        let solo = display.solo.map(|lane| if lane < format.channels.into() { lane } else { 4 });
+        let linear = match meaning.content {
+            _ if solo.is_some() && solo == alpha_lane => false,
+            Content::Srgb => effective.srgb_lanes(format) > 0,
+            Content::Linear => true,
+            Content::Data => false,
+        };
+        // A stop of light is a smaller step on values that are still encoded.
+        let stops = if meaning.content == Content::Srgb && !linear { display.exposure / 2.2 } else { display.exposure };
+        Self {
+            black,
+            scale: 1.0 / (white - black),
+            gain: stops.exp2(),
+            lanes: match (solo, format.channels) {
+                (Some(lane), _) => [lane; 3],
+                (None, 1) => [0; 3],
+                (None, 2) if meaning.grey => [0; 3],
+                (None, 2) => [0, 1, 4],
+                _ => [0, 1, 2],
+            },
+            alpha_lane: alpha_lane.filter(|_| solo.is_none() && display.alpha != AlphaView::Ignore),
+            premultiplied: meaning.premultiplied,
+            channels: format.channels.into(),
+            colour_curve: if linear { &ENCODE } else { &AS_IS },
+            alpha_curve: &AS_IS,
+            display: *display,
+        }
+    }
+
+    /// Maps the range to 0..1. In f64, since a range may be narrow and far from 0, or wider than f32.
+    #[inline]
+    fn unit_wide(&self, sample: [f64; 4]) -> [f32; 4] {
+        sample.map(|value| ((value - self.black) * self.scale) as f32)
+    }
+
+    #[inline]
+    fn unit(&self, sample: [f32; 4]) -> [f32; 4] {
+        self.unit_wide(sample.map(f64::from))
+    }
+
+    #[inline]
+    fn row(&self, y: usize, row: &mut [[u8; 4]], values: impl Iterator<Item = [f32; 4]>) {
+        for (x, (pixel, values)) in row.iter_mut().zip(values).enumerate() {
+            *pixel = self.pixel(values);
+            if pixel[3] != 255 && self.display.alpha == AlphaView::Checker {
+                let (alpha, behind) = (u32::from(pixel[3]), if (x / 8 + y / 8) % 2 == 0 { 102 } else { 153 });
+                *pixel = pixel.map(|front| ((u32::from(front) * alpha + behind * (255 - alpha) + 127) / 255) as u8);
+                pixel[3] = 255;
+            }
+        }
+    }
+
+    #[inline]
+    fn pixel(&self, values: [f32; 4]) -> [u8; 4] {
+        if self.display.mark_non_finite && !values.iter().sum::<f32>().is_finite() {
+            let own = &values[..self.channels];
+            if own.iter().any(|value| value.is_nan()) {
+                return [255, 0, 255, 255];
+            } else if own.iter().any(|value| value.is_infinite()) {
+                return [0, 255, 255, 255];
+            }
+        }
+        let alpha = self.alpha_lane.map_or(1.0, |lane| values[lane]);
+        let gain = if self.premultiplied && alpha > 0.0 && alpha < 1.0 { self.gain / alpha } else { self.gain };
+        let [red, green, blue] = self.lanes.map(|lane| code(self.colour_curve, values.get(lane).map_or(0.0, |value| value * gain)));
+        [red, green, blue, code(self.alpha_curve, alpha)]
+    }
+}
+
+/// The colour scale of differences, from black at 0 to pale yellow at 1. Its lightness rises all the
+/// way, so it reads without colour vision. NaN is cyan.
+pub fn heat(fraction: f32) -> [u8; 4] {
+    static INFERNO: LazyLock<[[u8; 4]; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|step| {
+            let colour = colorous::INFERNO.eval_rational(step, 256);
+            [colour.r, colour.g, colour.b, 255]
+        })
+    });
+    if fraction.is_nan() { [0, 255, 255, 255] } else { INFERNO[usize::from((fraction * 255.0 + 0.5) as u8)] }
+}
+
+impl Picture {
+    /// One value per pixel on the [`heat`] scale, from `low` to `high`.
+    pub fn heat(values: &[f32], size: [u32; 2], [low, high]: [f32; 2]) -> Self {
+        let scale = 1.0 / (high - low).max(f32::MIN_POSITIVE);
+        Self { size, pixels: values.par_iter().map(|value| heat((value - low) * scale)).collect() }
+    }
+
+    /// A graph of one row of samples: a curve per channel, from the lowest value to the highest.
+    pub fn graph(samples: &Samples, size: [u32; 2], channels: u8) -> Self {
+        const INK: [[u8; 4]; 4] = [[230, 159, 0, 255], [0, 158, 115, 255], [86, 180, 233, 255], [240, 240, 240, 255]];
+        let [width, height] = size.map(|side| side as usize);
+        let curves: Vec<Vec<f64>> =
+            (0..channels.into()).map(|lane| (0..samples.len()).map(|x| samples.get(x)[lane]).collect()).collect();
+        let finite = || curves.iter().flatten().copied().filter(|value| value.is_finite());
+        let (low, high) = (finite().fold(f64::MAX, f64::min), finite().fold(f64::MIN, f64::max));
+        let row = |value: f64| {
+            let up = if high > low { (value - low) / (high - low) } else { 0.5 };
+            (((0.95 - 0.9 * up) * height as f64) as usize).min(height - 1)
+        };
+        let mut pixels = vec![[24, 24, 24, 255]; width * height];
+        for (curve, ink) in curves.iter().zip(INK) {
+            for (x, &value) in curve.iter().enumerate().take(width).filter(|(_, value)| value.is_finite()) {
+                let before = Some(curve[x.saturating_sub(1)]).filter(|before| before.is_finite()).unwrap_or(value);
+                (row(value.max(before))..=row(value.min(before))).for_each(|y| pixels[y * width + x] = ink);
+            }
+        }
+        Self { size, pixels }
+    }
+
+    /// Pictures of one height, left to right.
+    pub fn beside(pictures: &[Self]) -> Self {
+        let height = pictures.iter().map(|picture| picture.size[1]).min().unwrap_or(0);
+        let rows = (0..height as usize).flat_map(|y| {
+            pictures.iter().flat_map(move |picture| &picture.pixels[y * picture.size[0] as usize..][..picture.size[0] as usize])
+        });
+        Self { size: [pictures.iter().map(|picture| picture.size[0]).sum(), height], pixels: rows.copied().collect() }
+    }
+
+    /// The bytes of a PNG file.
+    pub fn png(&self) -> Vec<u8> {
+        let mut file = Vec::new();
+        image::codecs::png::PngEncoder::new(&mut file)
+            .write_image(self.pixels.as_flattened(), self.size[0], self.size[1], image::ExtendedColorType::Rgba8)
+            .expect("a picture is not empty, and memory takes any bytes");
+        file
+    }
+}

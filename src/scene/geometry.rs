@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::{Scene, SceneKind};
+use super::{Scene, SceneKind, cube};
 use crate::texture::{Layout, Shape};
 
 /// How far above the picture the plane's horizon lies, in picture heights.
@@ -23,20 +23,24 @@ pub struct Point {
 impl Point {
     /// log2 of the longer gradient, in texels of level 0.
     pub fn level(&self, layout: &Layout) -> f64 {
-        let length = |gradient: [f64; 3]| -> f64 {
-            let texels = if layout.shape.is_cube() {
+        let [along_x, along_y] = self.lengths(layout.shape, layout.size.map(f64::from));
+        along_x.max(along_y).log2()
+    }
+
+    /// The lengths of dx and dy, where one unit of each coordinate spans `texels`.
+    pub fn lengths(&self, shape: Shape, texels: [f64; 3]) -> [f64; 2] {
+        [self.dx, self.dy].map(|gradient| {
+            let scaled = if shape.is_cube() {
                 // The quotient rule on the face coordinate, (s / major + 1) / 2.
-                let size = |axis: &usize| self.position[*axis].abs();
-                let major = (0..3).max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(2);
+                let major = cube::major_axis(self.position);
                 let (along, change) = (self.position[major], gradient[major]);
-                let scale = f64::from(layout.size[0]) / (2.0 * along * along);
+                let scale = texels[0] / (2.0 * along * along);
                 [0, 1, 2].map(|axis| (gradient[axis] * along - self.position[axis] * change) * scale)
             } else {
-                [0, 1, 2].map(|axis| gradient[axis] * f64::from(layout.size[axis]))
+                [0, 1, 2].map(|axis| gradient[axis] * texels[axis])
             };
-            texels[..layout.shape.coordinates()].iter().map(|part| part * part).sum()
-        };
-        0.5 * length(self.dx).max(length(self.dy)).log2()
+            scaled[..shape.coordinates()].iter().map(|part| part * part).sum::<f64>().sqrt()
+        })
     }
 
     /// Applies a linear map to the position and both gradients.

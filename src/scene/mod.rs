@@ -1,12 +1,16 @@
 //! Queries, and the scenes that make them from pixels.
 
+pub mod cube;
 mod geometry;
+mod options;
 mod queries;
+mod reading;
 
 use rayon::prelude::*;
 use strum::{Display, EnumIter};
 
 pub use geometry::Point;
+pub use options::SceneOptions;
 pub use queries::{Columns, Fetch, Queries};
 
 use crate::texture::{Layout, Resource, Shape};

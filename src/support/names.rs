@@ -84,3 +84,17 @@ pub fn from_toml(value: &toml::Value) -> String {
         other => other.to_string(),
     }
 }
+
+pub fn toml_text(value: impl Display) -> toml::Value {
+    value.to_string().into()
+}
+
+/// Going through text keeps 0.1 from widening to 0.10000000149.
+pub fn toml_float(value: f32) -> toml::Value {
+    toml::Value::Float(value.to_string().parse().unwrap_or(f64::NAN))
+}
+
+/// A table of the names that have a value.
+pub fn toml_table<const N: usize>(names: [&str; N], values: [Option<toml::Value>; N]) -> toml::Table {
+    names.into_iter().zip(values).filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
+}

@@ -8,6 +8,7 @@ pub mod load;
 mod meaning;
 pub mod mips;
 mod options;
+mod range;
 pub mod patterns;
 pub mod prepare;
 pub mod save;
@@ -20,6 +21,8 @@ pub use meaning::{Content, Meaning, Origin};
 pub use options::{Mips, RawLayout, TextureOptions};
 pub use texels::Texels;
 
+use std::sync::{Arc, OnceLock};
+
 use crate::support::Id;
 use crate::{Result, bad_input};
 
@@ -29,6 +32,7 @@ pub struct Texture {
     id: Id,
     layout: Layout,
     levels: Vec<Texels>,
+    range: Arc<OnceLock<[f64; 2]>>,
     pub meaning: Meaning,
     pub origin: Origin,
 }
@@ -47,7 +51,7 @@ impl Texture {
                 bad_input!("level {level} has {given} bytes, but its size and format need {needed}");
             }
         }
-        Ok(Self { id: Id::default(), layout, levels, meaning: Meaning::default(), origin: Origin::default() })
+        Ok(Self { id: Id::default(), layout, levels, range: Arc::default(), meaning: Meaning::default(), origin: Origin::default() })
     }
 
     pub fn id(&self) -> &Id {

@@ -68,3 +68,45 @@ pub struct TextureOptions {
     /// Give each level a tint of its own.
     pub tint_mips: bool,
 }
+
+impl TextureOptions {
+    /// The options' names, on the command line and in a preset's `[texture]` table.
+    pub const NAMES: [&str; 9] =
+        ["raw", "shape", "content", "format", "resource", "mips", "mips-encoded", "keep-coverage", "tint-mips"];
+
+    pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
+        match names::folded(name).as_str() {
+            "raw" => self.raw = Some(text.parse()?),
+            "shape" => self.shape = Some(text.parse()?),
+            "content" => self.content = Some(text.parse()?),
+            "format" => self.format = Some(text.parse()?),
+            "resource" => self.resource = Some(text.parse()?),
+            "mips" => self.mips = Some(text.parse()?),
+            "mipsencoded" => self.mips_encoded = names::parse_bool(text)?,
+            "keepcoverage" => match names::parse_finite(text)? {
+                threshold if threshold > 0.0 && threshold < 1.0 => self.keep_coverage = Some(threshold as f32),
+                _ => bad_input!("the alpha threshold {text} is not between 0 and 1"),
+            },
+            "tintmips" => self.tint_mips = names::parse_bool(text)?,
+            _ => return Err(names::unknown("texture option", name, Self::NAMES)),
+        }
+        Ok(())
+    }
+
+    /// The options that are chosen, as a preset's `[texture]` table.
+    pub fn table(&self) -> toml::Table {
+        let Self { raw, shape, content, format, resource, mips, mips_encoded, keep_coverage, tint_mips } = self;
+        let values = [
+            raw.map(names::toml_text),
+            shape.map(names::toml_text),
+            content.map(names::toml_text),
+            format.map(names::toml_text),
+            resource.map(names::toml_text),
+            mips.map(names::toml_text),
+            mips_encoded.then_some(true.into()),
+            keep_coverage.map(names::toml_float),
+            tint_mips.then_some(true.into()),
+        ];
+        names::toml_table(Self::NAMES, values)
+    }
+}

@@ -1,0 +1,55 @@
+use serde::Serialize;
+
+use super::options::Shared;
+use super::{Status, terminal};
+use crate::descriptor::{self, Finding};
+use crate::{Descriptor, Result};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  texelscope check photo.png --set readMode=elementType")]
+pub struct Args {
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    runtime_error: Option<String>,
+    requested: Descriptor,
+    effective: Option<Descriptor>,
+    findings: &'a [Finding],
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let setup = args.shared.setup()?;
+    let verdict = descriptor::check(&setup.descriptor, setup.texture.layout());
+    let report = Report {
+        runtime_error: verdict.error.map(|error| error.to_string()),
+        requested: setup.descriptor,
+        effective: verdict.effective().ok(),
+        findings: &verdict.findings,
+    };
+    if args.shared.json() {
+        terminal::print_json(&report);
+    } else {
+        print(&report);
+    }
+    Ok(Status::passed(verdict.error.is_none()))
+}
+
+fn print(report: &Report) {
+    terminal::print(match &report.runtime_error {
+        Some(error) => format!("CUDA rejects this descriptor: {error}\n"),
+        None => "CUDA accepts this descriptor.\n".into(),
+    });
+    for field in <descriptor::Field as strum::IntoEnumIterator>::iter() {
+        let requested = report.requested.text(field);
+        let effective = report.effective.map(|effective| effective.text(field)).filter(|text| *text != requested);
+        let change = effective.map(|effective| format!("  acts as {effective}")).unwrap_or_default();
+        terminal::print(format_args!("{field:<30}{requested}{change}"));
+        for finding in report.findings.iter().filter(|finding| finding.field == field) {
+            let fix = finding.fix.as_ref().map(|fix| format!(" (fix: --set {fix})")).unwrap_or_default();
+            terminal::print(format_args!("  ! {}{fix}", finding.message));
+        }
+    }
+}

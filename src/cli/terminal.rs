@@ -1,0 +1,70 @@
+//! Results go to stdout, and all else to stderr.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::Task;
+use crate::backend::{Remarks, Support};
+use crate::support::json;
+
+/// Prints a result and a newline. After the reader has gone, the command ends quietly with its own status.
+pub fn print(text: impl Display) {
+    if let Err(error) = writeln!(std::io::stdout().lock(), "{text}")
+        && error.kind() != ErrorKind::BrokenPipe
+    {
+        note(format_args!("error: cannot write the result: {error}"));
+        std::process::exit(2);
+    }
+}
+
+pub fn print_json(value: &impl Serialize) {
+    print(format!("{:#}", json::to_value(value)));
+}
+
+/// Says something that is not a result.
+pub fn note(text: impl Display) {
+    // With stderr closed there is nobody left to tell.
+    let _ = writeln!(std::io::stderr().lock(), "{text}");
+}
+
+/// A backend's remarks as lines for a person: its standing, its notes and the fields that it loses.
+pub fn remark_lines(remarks: &Remarks) -> Vec<String> {
+    let mut lines = remarks.notes.clone();
+    match (remarks.standing, lines.first_mut()) {
+        (Some(standing), Some(first)) => *first = format!("{standing}: {first}"),
+        (Some(standing), None) => lines.push(standing.to_string()),
+        (None, _) => {}
+    }
+    let lost = remarks.fields.iter().filter(|field| field.support == Support::Lost);
+    lines.extend(lost.map(|field| format!("{} is lost: {}", field.field, field.reason)));
+    lines
+}
+
+/// Does `work`, showing its progress if it takes a while and stderr is a terminal.
+pub fn with_progress<T>(work: impl FnOnce(&Task) -> T) -> T {
+    let task = Task::default();
+    if !std::io::stderr().is_terminal() {
+        return work(&task);
+    }
+    std::thread::scope(|scope| {
+        let (_working, finished) = mpsc::channel::<()>();
+        let watched = &task;
+        scope.spawn(move || {
+            let style = ProgressStyle::with_template("{spinner} {msg} {bar:30} {elapsed}").expect("a valid template");
+            let bar = ProgressBar::new(1000).with_style(style);
+            while finished.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
+                let (stage, fraction) = watched.progress();
+                bar.set_message(stage);
+                bar.set_position((fraction * 1000.0) as u64);
+                bar.tick();
+            }
+            bar.finish_and_clear();
+        });
+        work(&task)
+    })
+}

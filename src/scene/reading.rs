@@ -1,0 +1,166 @@
+//! Queries from the command line, CSV and NPY.
+
+use std::path::Path;
+
+use super::{Columns, Fetch, Queries};
+use crate::support::{files, names};
+use crate::texture::Layout;
+use crate::{Error, Result, bad_input};
+
+impl Queries {
+    /// One query from each `u,v,...`. Without `fetch`, the number of columns chooses it.
+    pub fn parse(rows: &[String], fetch: Option<Fetch>, layout: &Layout) -> Result<Self> {
+        let mut table = Table::default();
+        for row in rows {
+            table.push(names::list(row).into_iter().map(number))?;
+        }
+        table.into_queries(fetch, layout)
+    }
+
+    /// One query from each row of an NPY or CSV file. Without `fetch`, the number of columns chooses it.
+    pub fn read(path: &Path, fetch: Option<Fetch>, layout: &Layout) -> Result<Self> {
+        let table = if files::extension(path) == "npy" {
+            Table::from_npy(path)?
+        } else {
+            Table::from_csv(&files::read_text(path)?).map_err(|error| error.about(path.display()))?
+        };
+        table.into_queries(fetch, layout).map_err(|error| error.about(path.display()))
+    }
+}
+
+#[derive(Default)]
+struct Table {
+    width: usize,
+    values: Vec<f32>,
+    /// The columns' names, if the file has them.
+    header: Vec<String>,
+}
+
+impl Table {
+    fn push(&mut self, row: impl Iterator<Item = Result<f32>>) -> Result<()> {
+        let start = self.values.len();
+        for value in row {
+            self.values.push(value?);
+        }
+        let width = self.values.len() - start;
+        if start > 0 && width != self.width {
+            bad_input!("this row has {width} numbers, and those before it have {}", self.width);
+        }
+        self.width = width;
+        Queries::check_count(self.values.len() / width.max(1))
+    }
+
+    fn from_npy(path: &Path) -> Result<Self> {
+        Err(files::error(path, "NPY queries are not built yet"))
+    }
+
+    /// Reads numbers apart by commas, semicolons, tabs or spaces, under any title and header lines.
+    fn from_csv(text: &str) -> Result<Self> {
+        let last = text.lines().rfind(|line| line.contains(|c: char| c.is_ascii_digit()) && !line.starts_with('#'));
+        let delimiter = [';', '\t', ','].into_iter().find(|&mark| last.unwrap_or(text).contains(mark)).unwrap_or(' ');
+        let mut reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(delimiter as u8)
+            .from_reader(text.as_bytes());
+        let mut table = Self::default();
+        let mut record = csv::StringRecord::new();
+        // pandas writes its index as a first column with no name.
+        let mut index_columns = 0;
+        while reader.read_record(&mut record).map_err(Error::input)? {
+            let mut cells: Vec<&str> = record.iter().map(str::trim).collect();
+            cells.retain(|cell| delimiter != ' ' || !cell.is_empty());
+            while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+            let is_comment = cells.first().is_some_and(|cell| cell.starts_with('#'));
+            if table.values.is_empty() && !cells.is_empty() && (is_comment || is_heading(&cells, delimiter)) {
+                index_columns = usize::from(cells[0].is_empty());
+                table.header = cells[index_columns..].iter().map(|cell| cell.trim_start_matches('#').into()).collect();
+                table.header.retain(|name| !name.is_empty());
+            } else if !cells.is_empty() && !is_comment {
+                let line = record.position().map_or(0, csv::Position::line);
+                let row = cells[index_columns..].iter().map(|cell| number(cell));
+                table.push(row).map_err(|error| error.about(format_args!("line {line}")))?;
+            }
+        }
+        Ok(table)
+    }
+
+    fn into_queries(mut self, fetch: Option<Fetch>, layout: &Layout) -> Result<Queries> {
+        if self.values.is_empty() {
+            bad_input!("there are no queries");
+        }
+        let columns = |fetch| Columns::of(fetch, layout.shape);
+        // One flat list is as many queries as it fills.
+        if self.width == 0 {
+            self.width = if layout.shape.coordinates() == 1 && fetch.is_none_or(|fetch| fetch == Fetch::Base) {
+                1
+            } else {
+                self.values.len()
+            };
+        }
+        let fitting = [Fetch::Base, Fetch::Lod, Fetch::Grad].into_iter().find(|&fetch| columns(fetch).count() == self.width);
+        let fetch = fetch.or(fitting).unwrap_or(Fetch::Base);
+        fetch.validate(layout)?;
+        if fetch == Fetch::Gather && self.width == 2 {
+            // As in CUDA, the component may be left out.
+            self.values = self.values.chunks(2).flat_map(|row| [row[0], row[1], 0.0]).collect();
+            self.width = 3;
+        }
+        let wanted = columns(fetch).names();
+        if self.width != wanted.len() {
+            let (function, count) = (fetch.function(layout), wanted.len());
+            bad_input!("{function} takes {count} numbers ({}), not {}; see --fetch", wanted.join(", "), self.width);
+        }
+        // A header that has exactly the fetch's names says which column is which.
+        let place = |name: &String| self.header.iter().position(|given| canonical(given) == canonical(name));
+        if let Some(order) = wanted.iter().map(place).collect::<Option<Vec<_>>>().filter(|_| self.header.len() == self.width) {
+            self.values = self.values.chunks(self.width).flat_map(|row| order.iter().map(|&column| row[column])).collect();
+        }
+        if fetch == Fetch::Gather && self.values.chunks(3).any(|row| ![0.0, 1.0, 2.0, 3.0].contains(&row[2])) {
+            bad_input!("the component to gather must be 0, 1, 2 or 3");
+        }
+        Queries::from_rows(fetch, layout.shape, &self.values)
+    }
+}
+
+/// Whether a line above the numbers is a title or header, and not a first row with a slip in it.
+fn is_heading(cells: &[&str], delimiter: char) -> bool {
+    let is_word = |cell: &str| number(cell).is_err() && !cell.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c));
+    cells[0].is_empty() || if delimiter == ' ' { is_word(cells[0]) } else { cells.iter().all(|cell| is_word(cell)) }
+}
+
+/// A column's name, with the usual other spellings folded together.
+fn canonical(name: &str) -> String {
+    let name = names::folded(name).replace('.', "");
+    let common = match name.as_str() {
+        "u" | "s" => "x",
+        "v" | "t" => "y",
+        "w" => "z",
+        "lod" => "level",
+        "dudx" => "dpdxx",
+        "dvdx" => "dpdxy",
+        "dwdx" => "dpdxz",
+        "dudy" => "dpdyx",
+        "dvdy" => "dpdyy",
+        "dwdy" => "dpdyz",
+        other => other,
+    };
+    common.to_owned()
+}
+
+/// Any f32, NaN and infinity too, since those are fair questions to ask of a sampler.
+fn number(cell: &str) -> Result<f32> {
+    cell.parse().or_else(|_| {
+        let typed = cell.replace('−', "-");
+        let typed = typed.trim_end_matches(['f', 'F']);
+        let could_be_thousands = typed.split_once(',').is_some_and(|(whole, rest)| {
+            let whole = whole.trim_start_matches(['-', '+']);
+            rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
+        });
+        match typed.replace(',', ".").parse() {
+            Ok(_) if could_be_thousands => bad_input!("the comma in {cell:?} may be a decimal point or not; use a dot"),
+            Ok(number) => Ok(number),
+            Err(_) => bad_input!("{cell:?} is not a number"),
+        }
+    })
+}
