@@ -43,7 +43,11 @@ impl Backend for Exact {
         let mut texture = job.texture.clone();
         if texture.format().block().is_some() {
             let mut expanded = self.expanded.lock().unwrap_or_else(PoisonError::into_inner);
-            texture = expanded.get_or_upload(job.texture.id(), || Err(crate::Error::Unsupported("exact cannot read compressed textures".into())))?.clone();
+            texture = expanded
+                .get_or_upload(job.texture.id(), || {
+                    Err(crate::Error::Unsupported("exact cannot read compressed textures".into()))
+                })?
+                .clone();
         }
         let sampler = Sampler::new(&texture, job);
         let kind = job.kind();
@@ -61,7 +65,8 @@ impl Backend for Exact {
     }
 
     fn remarks(&self, texture: &Texture, _: &Descriptor, _: Fetch) -> Remarks {
-        let expanded = texture.format().block().map(|block| format!("{block} was expanded first, by its specification"));
+        let expanded =
+            texture.format().block().map(|block| format!("{block} was expanded first, by its specification"));
         Remarks { notes: expanded.into_iter().collect(), ..Remarks::default() }
     }
 }
@@ -85,7 +90,8 @@ impl<'a> Sampler<'a> {
         let (descriptor, format) = (job.effective, job.texture.format());
         let integers = descriptor.reads_integers(format);
         let opaque = format.block().is_some() && format.channels < 4;
-        let mut border = if integers { stored_border(descriptor, format) } else { descriptor.border_color.map(f64::from) };
+        let mut border =
+            if integers { stored_border(descriptor, format) } else { descriptor.border_color.map(f64::from) };
         border[format.lanes()..].fill(0.0);
         if opaque {
             border[3] = 1.0;
@@ -109,7 +115,9 @@ impl<'a> Sampler<'a> {
             value if value.is_nan() => 0.0,
             value => value.clamp(-1e15, 1e15),
         };
-        let vector = |first| std::array::from_fn(|axis| if axis < columns.coordinates { argument(first + axis) } else { 0.0 });
+        let vector = |first| {
+            std::array::from_fn(|axis| if axis < columns.coordinates { argument(first + axis) } else { 0.0 })
+        };
         let (position, extra) = (vector(0), columns.first_extra());
         let layer = match columns.layer().map_or(0.0, argument) {
             layer if layer >= 0.0 => (layer as u32).min(self.layout.layers - 1),
@@ -132,7 +140,8 @@ impl<'a> Sampler<'a> {
         let [along_x, along_y] = point.lengths(self.layout.shape, self.texels_per_unit(0));
         let (major, longer, shorter) =
             if along_x > along_y { (point.dx, along_x, along_y) } else { (point.dy, along_y, along_x) };
-        let ratio = if longer > 0.0 { (longer / shorter).min(self.descriptor.max_anisotropy.into()) } else { 1.0 };
+        let ratio =
+            if longer > 0.0 { (longer / shorter).min(self.descriptor.max_anisotropy.into()) } else { 1.0 };
         let level = (longer / ratio).log2() + bias;
         // Gradients arrive as f32, and their rounding must not add a tap to a round footprint.
         let taps = (ratio * (1.0 - 1e-6)).ceil();
@@ -149,7 +158,8 @@ impl<'a> Sampler<'a> {
             .min(self.descriptor.max_mipmap_level_clamp.into())
             .max(self.descriptor.min_mipmap_level_clamp.into())
             .min((self.layout.levels - 1).into());
-        let level = if self.descriptor.mipmap_filter_mode == FilterMode::Point { level.round() } else { level };
+        let level =
+            if self.descriptor.mipmap_filter_mode == FilterMode::Point { level.round() } else { level };
         let (finer, fraction) = (level as u32, level.fract());
         let levels = [(1.0 - fraction, finer), (fraction, finer + 1)];
         weighted_sum(levels.map(|(weight, level)| (weight, move || self.bilinear(position, layer, level))))
@@ -157,7 +167,8 @@ impl<'a> Sampler<'a> {
 
     /// The nearest texel of one level, or a blend of the 2, 4 or 8 around the position.
     fn bilinear(&self, position: [f64; 3], layer: u32, level: u32) -> Texel {
-        let (face, position) = if self.layout.shape.is_cube() { cube::project(position) } else { (0, position) };
+        let (face, position) =
+            if self.layout.shape.is_cube() { cube::project(position) } else { (0, position) };
         let scale = self.texels_per_unit(level);
         let place: [f64; 3] = std::array::from_fn(|axis| position[axis] * scale[axis]);
         if self.descriptor.filter_mode == FilterMode::Point {
@@ -180,14 +191,16 @@ impl<'a> Sampler<'a> {
     fn gather(&self, position: [f64; 3], component: usize) -> Texel {
         let scale = self.texels_per_unit(0);
         let [i, j] = [0, 1].map(|axis| (position[axis] * scale[axis] - 0.5).floor().min(1e18) as i64);
-        [[i, j + 1], [i + 1, j + 1], [i + 1, j], [i, j]].map(|[x, y]| self.texel(0, 0, 0, [x, y, 0])[component])
+        [[i, j + 1], [i + 1, j + 1], [i + 1, j], [i, j]]
+            .map(|[x, y]| self.texel(0, 0, 0, [x, y, 0])[component])
     }
 
     /// The decoded texel at any index, inside the level or not.
     fn texel(&self, level: u32, layer: u32, face: u32, index: [i64; 3]) -> Texel {
         let size = self.layout.level_size(level).map(i64::from);
         let outside = |axis: usize| !(0..size[axis]).contains(&index[axis]);
-        let crosses_faces = self.descriptor.seamless_cubemap && self.descriptor.filter_mode == FilterMode::Linear;
+        let crosses_faces =
+            self.descriptor.seamless_cubemap && self.descriptor.filter_mode == FilterMode::Linear;
         if crosses_faces && (outside(0) || outside(1)) {
             return self.beyond_face(level, layer, face, index);
         }
@@ -198,7 +211,9 @@ impl<'a> Sampler<'a> {
                 _ if !outside(axis) => index,
                 AddressMode::Wrap => index.rem_euclid(size),
                 AddressMode::Clamp => index.clamp(0, size - 1),
-                AddressMode::Mirror => index.rem_euclid(2 * size).min(2 * size - 1 - index.rem_euclid(2 * size)),
+                AddressMode::Mirror => {
+                    index.rem_euclid(2 * size).min(2 * size - 1 - index.rem_euclid(2 * size))
+                }
                 AddressMode::Border => return self.border,
             } as u32;
         }
@@ -212,9 +227,12 @@ impl<'a> Sampler<'a> {
         let [near_x, near_y] = [x, y].map(|index| index.clamp(0, side - 1));
         if x != near_x && y != near_y {
             let meeting = [[near_x, near_y, 0], [x, near_y, 0], [near_x, y, 0]];
-            return weighted_sum(meeting.map(|index| (1.0 / 3.0, move || self.texel(level, layer, face, index))));
+            return weighted_sum(
+                meeting.map(|index| (1.0 / 3.0, move || self.texel(level, layer, face, index))),
+            );
         }
-        let (next, place) = cube::project(cube::direction(face, [x, y].map(|index| (index as f64 + 0.5) / side as f64)));
+        let (next, place) =
+            cube::project(cube::direction(face, [x, y].map(|index| (index as f64 + 0.5) / side as f64)));
         self.texel(level, layer, next, place.map(|place| ((place * side as f64) as i64).clamp(0, side - 1)))
     }
 

@@ -1,5 +1,6 @@
 //! The samplers. Each only fetches; the rules and 64-bit texels are handled once, here.
 
+mod choose;
 #[cfg(feature = "cuda")]
 pub mod cuda;
 pub mod exact;
@@ -15,6 +16,7 @@ use std::time::Duration;
 use serde::Serialize;
 use strum::{Display, EnumIter};
 
+pub use choose::{Availability, Device, default_a, default_b, devices, open};
 pub use remarks::{FieldSupport, Remarks, Standing, Support};
 pub use samples::{SampleKind, Samples};
 

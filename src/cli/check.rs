@@ -44,7 +44,8 @@ fn print(report: &Report) {
     });
     for field in <descriptor::Field as strum::IntoEnumIterator>::iter() {
         let requested = report.requested.text(field);
-        let effective = report.effective.map(|effective| effective.text(field)).filter(|text| *text != requested);
+        let effective =
+            report.effective.map(|effective| effective.text(field)).filter(|text| *text != requested);
         let change = effective.map(|effective| format!("  acts as {effective}")).unwrap_or_default();
         terminal::print(format_args!("{field:<30}{requested}{change}"));
         for finding in report.findings.iter().filter(|finding| finding.field == field) {

@@ -55,7 +55,8 @@ pub fn with_progress<T>(work: impl FnOnce(&Task) -> T) -> T {
         let (_working, finished) = mpsc::channel::<()>();
         let watched = &task;
         scope.spawn(move || {
-            let style = ProgressStyle::with_template("{spinner} {msg} {bar:30} {elapsed}").expect("a valid template");
+            let style =
+                ProgressStyle::with_template("{spinner} {msg} {bar:30} {elapsed}").expect("a valid template");
             let bar = ProgressBar::new(1000).with_style(style);
             while finished.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
                 let (stage, fraction) = watched.progress();

@@ -55,7 +55,8 @@ impl Preset {
             Some((_, path)) => Self::load(path),
             None if wanted.contains(['.', '/', '\\']) => Self::load(file_or_name),
             None => {
-                let known = BUILT_IN.iter().map(|(name, _)| *name).chain(own.iter().map(|(name, _)| name.as_str()));
+                let known =
+                    BUILT_IN.iter().map(|(name, _)| *name).chain(own.iter().map(|(name, _)| name.as_str()));
                 Err(names::unknown("preset", &wanted, known))
             }
         }

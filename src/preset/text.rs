@@ -19,11 +19,17 @@ impl FromStr for Preset {
 
     fn from_str(text: &str) -> Result<Self> {
         // Nothing in a preset depends on case, but TOML itself refuses `True`.
-        let document = text.parse::<Table>().or_else(|_| text.to_ascii_lowercase().parse::<Table>()).map_err(|error| {
-            let start = error.span().map_or(0, |span| span.start).min(text.len());
-            let line = 1 + text.as_bytes()[..start].iter().filter(|&&byte| byte == b'\n').count();
-            Error::Input(format!("line {line} is not valid TOML: {}", error.message().trim().replace('\n', ", ")))
-        })?;
+        let document = text
+            .parse::<Table>()
+            .or_else(|_| text.to_ascii_lowercase().parse::<Table>())
+            .map_err(|error| {
+                let start = error.span().map_or(0, |span| span.start).min(text.len());
+                let line = 1 + text.as_bytes()[..start].iter().filter(|&&byte| byte == b'\n').count();
+                Error::Input(format!(
+                    "line {line} is not valid TOML: {}",
+                    error.message().trim().replace('\n', ", ")
+                ))
+            })?;
         if document.is_empty() {
             bad_input!("the preset is empty");
         }
@@ -38,12 +44,20 @@ impl FromStr for Preset {
         for (name, value) in &document {
             match (names::folded(name).as_str(), value) {
                 ("version", _) => {}
-                ("descriptor", Value::Table(table)) => read(table, |name, text| preset.descriptor.set(name, text))?,
+                ("descriptor", Value::Table(table)) => {
+                    read(table, |name, text| preset.descriptor.set(name, text))?
+                }
                 ("texture", Value::Table(table)) => read(table, |name, text| preset.texture.set(name, text))?,
                 ("scene", Value::Table(table)) => read(table, |name, text| preset.scene.set(name, text))?,
-                _ if name.parse::<Field>().is_ok() => bad_input!("{name} must come after a [descriptor] line"),
-                ("descriptor" | "texture" | "scene", _) => bad_input!("{name} must be a table, headed [{name}]"),
-                _ => return Err(names::unknown("table", name, ["descriptor", "texture", "scene", "version"])),
+                _ if name.parse::<Field>().is_ok() => {
+                    bad_input!("{name} must come after a [descriptor] line")
+                }
+                ("descriptor" | "texture" | "scene", _) => {
+                    bad_input!("{name} must be a table, headed [{name}]")
+                }
+                _ => {
+                    return Err(names::unknown("table", name, ["descriptor", "texture", "scene", "version"]));
+                }
             }
         }
         Ok(preset)
@@ -67,7 +81,9 @@ impl fmt::Display for Preset {
         let chosen = Field::iter().filter(|&field| self.descriptor.contains(field));
         let descriptor: Table = chosen.map(|field| (field.to_string(), values.value(field))).collect();
         let mut document = Table::from_iter([("version".into(), VERSION.into())]);
-        for (name, table) in [("descriptor", descriptor), ("texture", self.texture.table()), ("scene", self.scene.table())] {
+        for (name, table) in
+            [("descriptor", descriptor), ("texture", self.texture.table()), ("scene", self.scene.table())]
+        {
             if !table.is_empty() {
                 document.insert(name.into(), table.into());
             }

@@ -61,13 +61,25 @@ impl Display {
     }
 
     /// A picture of `samples`, which were fetched from `texture` with the descriptor `effective`.
-    pub fn picture(&self, samples: &Samples, size: [u32; 2], texture: &Texture, effective: &Descriptor) -> Picture {
+    pub fn picture(
+        &self,
+        samples: &Samples,
+        size: [u32; 2],
+        texture: &Texture,
+        effective: &Descriptor,
+    ) -> Picture {
         let painter = Painter::new(self, samples.kind(), texture, effective);
         let mut pixels: Vec<[u8; 4]> = bytemuck::zeroed_vec(samples.len());
         let width = size[0].max(1) as usize;
         pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| match samples.floats() {
-            Some(floats) => painter.row(y, row, floats[y * width..].iter().map(|&floats| painter.unit(floats))),
-            None => painter.row(y, row, (y * width..samples.len()).map(|index| painter.unit_wide(samples.get(index)))),
+            Some(floats) => {
+                painter.row(y, row, floats[y * width..].iter().map(|&floats| painter.unit(floats)))
+            }
+            None => painter.row(
+                y,
+                row,
+                (y * width..samples.len()).map(|index| painter.unit_wide(samples.get(index))),
+            ),
         });
         Picture { size, pixels }
     }
@@ -118,7 +130,11 @@ impl Painter {
             Content::Data => false,
         };
         // A stop of light is a smaller step on values that are still encoded.
-        let stops = if meaning.content == Content::Srgb && !linear { display.exposure / 2.2 } else { display.exposure };
+        let stops = if meaning.content == Content::Srgb && !linear {
+            display.exposure / 2.2
+        } else {
+            display.exposure
+        };
         Self {
             black,
             scale: 1.0 / (white - black),
@@ -156,7 +172,8 @@ impl Painter {
             *pixel = self.pixel(values);
             if pixel[3] != 255 && self.display.alpha == AlphaView::Checker {
                 let (alpha, behind) = (u32::from(pixel[3]), if (x / 8 + y / 8) % 2 == 0 { 102 } else { 153 });
-                *pixel = pixel.map(|front| ((u32::from(front) * alpha + behind * (255 - alpha) + 127) / 255) as u8);
+                *pixel = pixel
+                    .map(|front| ((u32::from(front) * alpha + behind * (255 - alpha) + 127) / 255) as u8);
                 pixel[3] = 255;
             }
         }
@@ -173,8 +190,11 @@ impl Painter {
             }
         }
         let alpha = self.alpha_lane.map_or(1.0, |lane| values[lane]);
-        let gain = if self.premultiplied && alpha > 0.0 && alpha < 1.0 { self.gain / alpha } else { self.gain };
-        let [red, green, blue] = self.lanes.map(|lane| code(self.colour_curve, values.get(lane).map_or(0.0, |value| value * gain)));
+        let gain =
+            if self.premultiplied && alpha > 0.0 && alpha < 1.0 { self.gain / alpha } else { self.gain };
+        let [red, green, blue] = self
+            .lanes
+            .map(|lane| code(self.colour_curve, values.get(lane).map_or(0.0, |value| value * gain)));
         [red, green, blue, code(self.alpha_curve, alpha)]
     }
 }
@@ -200,10 +220,12 @@ impl Picture {
 
     /// A graph of one row of samples: a curve per channel, from the lowest value to the highest.
     pub fn graph(samples: &Samples, size: [u32; 2], channels: u8) -> Self {
-        const INK: [[u8; 4]; 4] = [[230, 159, 0, 255], [0, 158, 115, 255], [86, 180, 233, 255], [240, 240, 240, 255]];
+        const INK: [[u8; 4]; 4] =
+            [[230, 159, 0, 255], [0, 158, 115, 255], [86, 180, 233, 255], [240, 240, 240, 255]];
         let [width, height] = size.map(|side| side as usize);
-        let curves: Vec<Vec<f64>> =
-            (0..channels.into()).map(|lane| (0..samples.len()).map(|x| samples.get(x)[lane]).collect()).collect();
+        let curves: Vec<Vec<f64>> = (0..channels.into())
+            .map(|lane| (0..samples.len()).map(|x| samples.get(x)[lane]).collect())
+            .collect();
         let finite = || curves.iter().flatten().copied().filter(|value| value.is_finite());
         let (low, high) = (finite().fold(f64::MAX, f64::min), finite().fold(f64::MIN, f64::max));
         let row = |value: f64| {
@@ -213,7 +235,8 @@ impl Picture {
         let mut pixels = vec![[24, 24, 24, 255]; width * height];
         for (curve, ink) in curves.iter().zip(INK) {
             for (x, &value) in curve.iter().enumerate().take(width).filter(|(_, value)| value.is_finite()) {
-                let before = Some(curve[x.saturating_sub(1)]).filter(|before| before.is_finite()).unwrap_or(value);
+                let before =
+                    Some(curve[x.saturating_sub(1)]).filter(|before| before.is_finite()).unwrap_or(value);
                 (row(value.max(before))..=row(value.min(before))).for_each(|y| pixels[y * width + x] = ink);
             }
         }
@@ -224,16 +247,26 @@ impl Picture {
     pub fn beside(pictures: &[Self]) -> Self {
         let height = pictures.iter().map(|picture| picture.size[1]).min().unwrap_or(0);
         let rows = (0..height as usize).flat_map(|y| {
-            pictures.iter().flat_map(move |picture| &picture.pixels[y * picture.size[0] as usize..][..picture.size[0] as usize])
+            pictures.iter().flat_map(move |picture| {
+                &picture.pixels[y * picture.size[0] as usize..][..picture.size[0] as usize]
+            })
         });
-        Self { size: [pictures.iter().map(|picture| picture.size[0]).sum(), height], pixels: rows.copied().collect() }
+        Self {
+            size: [pictures.iter().map(|picture| picture.size[0]).sum(), height],
+            pixels: rows.copied().collect(),
+        }
     }
 
     /// The bytes of a PNG file.
     pub fn png(&self) -> Vec<u8> {
         let mut file = Vec::new();
         image::codecs::png::PngEncoder::new(&mut file)
-            .write_image(self.pixels.as_flattened(), self.size[0], self.size[1], image::ExtendedColorType::Rgba8)
+            .write_image(
+                self.pixels.as_flattened(),
+                self.size[0],
+                self.size[1],
+                image::ExtendedColorType::Rgba8,
+            )
             .expect("a picture is not empty, and memory takes any bytes");
         file
     }

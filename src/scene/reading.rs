@@ -56,8 +56,10 @@ impl Table {
 
     /// Reads numbers apart by commas, semicolons, tabs or spaces, under any title and header lines.
     fn from_csv(text: &str) -> Result<Self> {
-        let last = text.lines().rfind(|line| line.contains(|c: char| c.is_ascii_digit()) && !line.starts_with('#'));
-        let delimiter = [';', '\t', ','].into_iter().find(|&mark| last.unwrap_or(text).contains(mark)).unwrap_or(' ');
+        let last =
+            text.lines().rfind(|line| line.contains(|c: char| c.is_ascii_digit()) && !line.starts_with('#'));
+        let delimiter =
+            [';', '\t', ','].into_iter().find(|&mark| last.unwrap_or(text).contains(mark)).unwrap_or(' ');
         let mut reader = csv::ReaderBuilder::new()
             .has_headers(false)
             .flexible(true)
@@ -74,7 +76,8 @@ impl Table {
             let is_comment = cells.first().is_some_and(|cell| cell.starts_with('#'));
             if table.values.is_empty() && !cells.is_empty() && (is_comment || is_heading(&cells, delimiter)) {
                 index_columns = usize::from(cells[0].is_empty());
-                table.header = cells[index_columns..].iter().map(|cell| cell.trim_start_matches('#').into()).collect();
+                table.header =
+                    cells[index_columns..].iter().map(|cell| cell.trim_start_matches('#').into()).collect();
                 table.header.retain(|name| !name.is_empty());
             } else if !cells.is_empty() && !is_comment {
                 let line = record.position().map_or(0, csv::Position::line);
@@ -92,13 +95,16 @@ impl Table {
         let columns = |fetch| Columns::of(fetch, layout.shape);
         // One flat list is as many queries as it fills.
         if self.width == 0 {
-            self.width = if layout.shape.coordinates() == 1 && fetch.is_none_or(|fetch| fetch == Fetch::Base) {
+            self.width = if layout.shape.coordinates() == 1 && fetch.is_none_or(|fetch| fetch == Fetch::Base)
+            {
                 1
             } else {
                 self.values.len()
             };
         }
-        let fitting = [Fetch::Base, Fetch::Lod, Fetch::Grad].into_iter().find(|&fetch| columns(fetch).count() == self.width);
+        let fitting = [Fetch::Base, Fetch::Lod, Fetch::Grad]
+            .into_iter()
+            .find(|&fetch| columns(fetch).count() == self.width);
         let fetch = fetch.or(fitting).unwrap_or(Fetch::Base);
         fetch.validate(layout)?;
         if fetch == Fetch::Gather && self.width == 2 {
@@ -109,14 +115,25 @@ impl Table {
         let wanted = columns(fetch).names();
         if self.width != wanted.len() {
             let (function, count) = (fetch.function(layout), wanted.len());
-            bad_input!("{function} takes {count} numbers ({}), not {}; see --fetch", wanted.join(", "), self.width);
+            bad_input!(
+                "{function} takes {count} numbers ({}), not {}; see --fetch",
+                wanted.join(", "),
+                self.width
+            );
         }
         // A header that has exactly the fetch's names says which column is which.
         let place = |name: &String| self.header.iter().position(|given| canonical(given) == canonical(name));
-        if let Some(order) = wanted.iter().map(place).collect::<Option<Vec<_>>>().filter(|_| self.header.len() == self.width) {
-            self.values = self.values.chunks(self.width).flat_map(|row| order.iter().map(|&column| row[column])).collect();
+        if let Some(order) =
+            wanted.iter().map(place).collect::<Option<Vec<_>>>().filter(|_| self.header.len() == self.width)
+        {
+            self.values = self
+                .values
+                .chunks(self.width)
+                .flat_map(|row| order.iter().map(|&column| row[column]))
+                .collect();
         }
-        if fetch == Fetch::Gather && self.values.chunks(3).any(|row| ![0.0, 1.0, 2.0, 3.0].contains(&row[2])) {
+        if fetch == Fetch::Gather && self.values.chunks(3).any(|row| ![0.0, 1.0, 2.0, 3.0].contains(&row[2]))
+        {
             bad_input!("the component to gather must be 0, 1, 2 or 3");
         }
         Queries::from_rows(fetch, layout.shape, &self.values)
@@ -125,8 +142,11 @@ impl Table {
 
 /// Whether a line above the numbers is a title or header, and not a first row with a slip in it.
 fn is_heading(cells: &[&str], delimiter: char) -> bool {
-    let is_word = |cell: &str| number(cell).is_err() && !cell.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c));
-    cells[0].is_empty() || if delimiter == ' ' { is_word(cells[0]) } else { cells.iter().all(|cell| is_word(cell)) }
+    let is_word = |cell: &str| {
+        number(cell).is_err() && !cell.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
+    };
+    cells[0].is_empty()
+        || if delimiter == ' ' { is_word(cells[0]) } else { cells.iter().all(|cell| is_word(cell)) }
 }
 
 /// A column's name, with the usual other spellings folded together.
@@ -158,7 +178,9 @@ fn number(cell: &str) -> Result<f32> {
             rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
         });
         match typed.replace(',', ".").parse() {
-            Ok(_) if could_be_thousands => bad_input!("the comma in {cell:?} may be a decimal point or not; use a dot"),
+            Ok(_) if could_be_thousands => {
+                bad_input!("the comma in {cell:?} may be a decimal point or not; use a dot")
+            }
             Ok(number) => Ok(number),
             Err(_) => bad_input!("{cell:?} is not a number"),
         }

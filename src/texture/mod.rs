@@ -8,9 +8,9 @@ pub mod load;
 mod meaning;
 pub mod mips;
 mod options;
-mod range;
 pub mod patterns;
 pub mod prepare;
+mod range;
 pub mod save;
 pub mod srgb;
 mod texels;
@@ -51,7 +51,14 @@ impl Texture {
                 bad_input!("level {level} has {given} bytes, but its size and format need {needed}");
             }
         }
-        Ok(Self { id: Id::default(), layout, levels, range: Arc::default(), meaning: Meaning::default(), origin: Origin::default() })
+        Ok(Self {
+            id: Id::default(),
+            layout,
+            levels,
+            range: Arc::default(),
+            meaning: Meaning::default(),
+            origin: Origin::default(),
+        })
     }
 
     pub fn id(&self) -> &Id {

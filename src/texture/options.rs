@@ -71,8 +71,17 @@ pub struct TextureOptions {
 
 impl TextureOptions {
     /// The options' names, on the command line and in a preset's `[texture]` table.
-    pub const NAMES: [&str; 9] =
-        ["raw", "shape", "content", "format", "resource", "mips", "mips-encoded", "keep-coverage", "tint-mips"];
+    pub const NAMES: [&str; 9] = [
+        "raw",
+        "shape",
+        "content",
+        "format",
+        "resource",
+        "mips",
+        "mips-encoded",
+        "keep-coverage",
+        "tint-mips",
+    ];
 
     pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
         match names::folded(name).as_str() {
@@ -84,7 +93,9 @@ impl TextureOptions {
             "mips" => self.mips = Some(text.parse()?),
             "mipsencoded" => self.mips_encoded = names::parse_bool(text)?,
             "keepcoverage" => match names::parse_finite(text)? {
-                threshold if threshold > 0.0 && threshold < 1.0 => self.keep_coverage = Some(threshold as f32),
+                threshold if threshold > 0.0 && threshold < 1.0 => {
+                    self.keep_coverage = Some(threshold as f32)
+                }
                 _ => bad_input!("the alpha threshold {text} is not between 0 and 1"),
             },
             "tintmips" => self.tint_mips = names::parse_bool(text)?,
@@ -95,7 +106,8 @@ impl TextureOptions {
 
     /// The options that are chosen, as a preset's `[texture]` table.
     pub fn table(&self) -> toml::Table {
-        let Self { raw, shape, content, format, resource, mips, mips_encoded, keep_coverage, tint_mips } = self;
+        let Self { raw, shape, content, format, resource, mips, mips_encoded, keep_coverage, tint_mips } =
+            self;
         let values = [
             raw.map(names::toml_text),
             shape.map(names::toml_text),

@@ -1,0 +1,94 @@
+//! Finding backends, opening one by name, and the default for each side.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use strum::IntoEnumIterator;
+
+use super::{Backend, BackendKind, exact::Exact};
+use crate::{Error, Result, bad_input};
+
+/// A device that a backend can run on.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Device {
+    /// What [`open`] takes to select it.
+    pub spec: String,
+    pub name: String,
+    pub driver: String,
+}
+
+/// A backend's devices, best first, or why it has none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Availability {
+    pub backend: BackendKind,
+    pub devices: Result<Vec<Device>>,
+}
+
+/// Every backend and its devices. This loads the drivers, which can take a second.
+pub fn devices() -> Vec<Availability> {
+    BackendKind::iter().map(|backend| Availability { backend, devices: devices_of(backend) }).collect()
+}
+
+fn devices_of(backend: BackendKind) -> Result<Vec<Device>> {
+    match backend {
+        #[cfg(feature = "cuda")]
+        BackendKind::Cuda => Ok(super::cuda::devices()?
+            .into_iter()
+            .map(|device| Device {
+                spec: format!("cuda:{}", device.ordinal),
+                name: device.name,
+                driver: device.driver,
+            })
+            .collect()),
+        _ => {
+            let identity = open_kind(backend, None)?.identity().clone();
+            Ok(vec![Device { spec: backend.to_string(), name: identity.device, driver: identity.driver }])
+        }
+    }
+}
+
+/// Opens `cuda`, `wgpu`, `model` or `exact`. A GPU backend may name its device, as in `wgpu:llvmpipe`.
+pub fn open(spec: &str) -> Result<Arc<dyn Backend>> {
+    match spec.split_once(':') {
+        Some((backend, device)) => open_kind(backend.parse()?, Some(device)),
+        None => open_kind(spec.parse()?, None),
+    }
+}
+
+fn open_kind(backend: BackendKind, device: Option<&str>) -> Result<Arc<dyn Backend>> {
+    Ok(match backend {
+        BackendKind::Model | BackendKind::Exact if device.is_some() => {
+            bad_input!("{backend} runs on the CPU, and takes no device")
+        }
+        BackendKind::Model => return Err(Error::Unavailable("model is not built yet".into())),
+        BackendKind::Exact => Arc::new(Exact::new()),
+        #[cfg(feature = "cuda")]
+        BackendKind::Cuda => Arc::new(super::cuda::Cuda::open(device)?),
+        #[cfg(feature = "wgpu")]
+        BackendKind::Wgpu => return Err(Error::Unavailable("wgpu is not built yet".into())),
+        #[cfg(not(all(feature = "cuda", feature = "wgpu")))]
+        _ => return Err(Error::Unavailable(format!("this build lacks the {backend} feature"))),
+    })
+}
+
+/// Side A: `cuda`, or `model` on a machine with no NVIDIA GPU. An installed driver that fails is an error.
+pub fn default_a() -> Result<Arc<dyn Backend>> {
+    match open("cuda") {
+        Err(Error::Unavailable(_)) => open("model"),
+        cuda => cuda,
+    }
+}
+
+/// Side B: `wgpu` on CUDA's own GPU, else on the best adapter, or `exact` with no adapter.
+pub fn default_b(a: Option<&dyn Backend>) -> Result<Arc<dyn Backend>> {
+    let cuda = a.filter(|a| a.identity().backend == BackendKind::Cuda);
+    let same_gpu = cuda.and_then(|cuda| adapter_of(cuda)).map(|index| index.to_string());
+    match open_kind(BackendKind::Wgpu, same_gpu.as_deref()) {
+        Err(Error::Unavailable(_)) => open("exact"),
+        wgpu => wgpu,
+    }
+}
+
+fn adapter_of(_: &dyn Backend) -> Option<usize> {
+    None
+}
