@@ -1,0 +1,79 @@
+//! The system's file dialogs, shown without stopping the window.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use eframe::egui::{Context, Id};
+use rfd::{AsyncFileDialog, FileHandle};
+
+use super::job::Job;
+use crate::{Error, Result};
+
+/// A dialog that cannot be shown answers as Cancel does, but sooner than a person could.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+
+/// A kind of file: its name, and its extensions without dots.
+pub type Filter<'a> = (&'a str, &'a [&'a str]);
+
+/// One dialog at a time. Ask with `open`, `save` or `folder`, and call `take` in every frame.
+#[derive(Default)]
+pub struct Dialog(Job<Option<PathBuf>>);
+
+impl Dialog {
+    pub fn open(&mut self, ctx: &Context, title: &str, filters: &[Filter]) {
+        self.ask(ctx, || dialog(title, filters).add_filter("All files", &["*"]).pick_file());
+    }
+
+    pub fn save(&mut self, ctx: &Context, title: &str, name: &str, filters: &[Filter]) {
+        self.ask(ctx, || dialog(title, filters).set_file_name(name).save_file());
+    }
+
+    pub fn folder(&mut self, ctx: &Context, title: &str) {
+        self.ask(ctx, || dialog(title, &[]).pick_folder());
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.0.is_running()
+    }
+
+    /// The chosen path, once, or why no dialog could be shown. Cancel gives nothing.
+    pub fn take(&mut self) -> Option<Result<PathBuf>> {
+        self.0.take()?.transpose()
+    }
+
+    fn ask<F>(&mut self, ctx: &Context, show: impl FnOnce() -> F)
+    where
+        F: Future<Output = Option<FileHandle>> + Send + 'static,
+    {
+        if self.is_open() {
+            return;
+        }
+        if let Some(Answer(path)) = ctx.data(|data| data.get_temp(Id::NULL)) {
+            return self.0.start(ctx, |_| Ok(path));
+        }
+        let (choice, shown) = (show(), Instant::now());
+        self.0.start(ctx, move |_| match pollster::block_on(choice) {
+            None if shown.elapsed() < QUICKEST_CANCEL => Err(Error::Unavailable(
+                "no file dialog could be shown; install xdg-desktop-portal or zenity, or drop files on the window"
+                    .into(),
+            )),
+            file => Ok(file.map(PathBuf::from)),
+        });
+    }
+}
+
+fn dialog(title: &str, filters: &[Filter]) -> AsyncFileDialog {
+    filters.iter().fold(AsyncFileDialog::new().set_title(title), |dialog, (name, extensions)| {
+        // Linux dialogs match case, and cameras write .JPG.
+        let cases: Vec<_> = extensions.iter().flat_map(|end| [end.to_string(), end.to_uppercase()]).collect();
+        dialog.add_filter(*name, &cases)
+    })
+}
+
+#[derive(Clone)]
+struct Answer(Option<PathBuf>);
+
+/// For a window that a program drives: from now on no dialog is shown, and each answers `path`.
+pub fn answer_with(ctx: &Context, path: Option<PathBuf>) {
+    ctx.data_mut(|data| data.insert_temp(Id::NULL, Answer(path)));
+}
