@@ -1,0 +1,41 @@
+# Each target installs what it lacks first, on Debian and Ubuntu.
+export PATH := $(HOME)/.cargo/bin:$(PATH)
+export TEXELSCOPE_TEST_VENV ?= $(CURDIR)/target/venv
+
+.PHONY: run release test lint bench gpu-kit package cross-check
+
+# Opens the window. `make run FILE=photo.jpg` opens a file.
+run: release
+	@scripts/run.sh
+
+release:
+	@scripts/setup.sh run
+	cargo build --release --locked
+
+test:
+	@scripts/setup.sh test
+	@scripts/test.sh
+
+lint:
+	@scripts/setup.sh test
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- --deny warnings
+	cargo clippy --locked --no-default-features --lib --examples -- --deny warnings
+	$(TEXELSCOPE_TEST_VENV)/bin/ruff check .
+	$(TEXELSCOPE_TEST_VENV)/bin/ruff format --check .
+	$(TEXELSCOPE_TEST_VENV)/bin/mypy --strict --ignore-missing-imports $$(git ls-files '*.py' ':!tests')
+
+bench: release
+	@scripts/setup.sh test
+	target/release/texelscope bench --suite
+	$(TEXELSCOPE_TEST_VENV)/bin/python benches/peers.py
+
+gpu-kit: release
+	gpu-kit/build.sh target/release/texelscope
+
+package: release
+	packaging/build.sh target/release/texelscope
+
+cross-check:
+	@scripts/setup.sh run
+	packaging/cross-check.sh
