@@ -1,14 +1,97 @@
-use super::Status;
+use std::path::PathBuf;
+
+use serde_json::json;
+
 use super::options::Shared;
-use crate::{Error, Result};
+use super::{Status, terminal};
+use crate::Result;
+use crate::backend::Support;
+use crate::export::{self, Export, Request, Target};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  texelscope export --list
+  texelscope export floor.png --target vulkan --set maxAnisotropy=8 -o port
+  texelscope export ct.npy --target unity:DX11PixelSM50 --fetch base")]
 pub struct Args {
+    /// The API to write code for, such as cuda-runtime, wgpu, unity:GLES3 or unity:18
+    #[arg(long, short, required_unless_present = "list")]
+    target: Option<String>,
+    /// The folder for the files [default: print them]
+    #[arg(long, short, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Replace files that exist
+    #[arg(long)]
+    force: bool,
+    /// What to name the files and functions after [default: the preset, else the texture]
+    #[arg(long)]
+    name: Option<String>,
+    /// List the targets, and how far each one's code is checked
+    #[arg(long, conflicts_with_all = ["target", "output"])]
+    list: bool,
     #[command(flatten)]
     shared: Shared,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    args.shared.preset()?;
-    Err(Error::Unsupported("export is not built yet".into()))
+    let Some(target) = &args.target else {
+        list(args.shared.json());
+        return Ok(Status::Done);
+    };
+    let target = Target::named(target)?;
+    let setup = args.shared.setup()?;
+    let mut request = Request::for_texture(&setup.texture, setup.descriptor, setup.scene.fetch);
+    request.component = setup.scene.component;
+    let preset = args.shared.settings.preset.as_ref().and_then(|preset| preset.file_stem());
+    request.name = args.name.or(preset.map(|stem| stem.to_string_lossy().into())).unwrap_or(request.name);
+    let export = export::export(target, &request)?;
+    let saved = args.output.map(|folder| export.save(&folder, args.force)).transpose()?;
+
+    if args.shared.json() {
+        let mut summary = export.summary();
+        match saved {
+            Some(paths) => summary["files"] = paths.iter().map(|path| path.to_string_lossy()).collect(),
+            None => summary["code"] = export.files.iter().map(|file| (&*file.name, &*file.text)).collect(),
+        }
+        terminal::print_json(&summary);
+    } else if let Some(paths) = saved {
+        paths.iter().for_each(|path| terminal::print(path.display()));
+        remark(&export);
+    } else {
+        for file in &export.files {
+            if export.files.len() > 1 {
+                terminal::print(format_args!("// ==== {} ====", file.name));
+            }
+            terminal::print(&file.text);
+        }
+    }
+    Ok(Status::Done)
+}
+
+fn remark(export: &Export) {
+    for entry in export.fields.iter().filter(|entry| entry.support != Support::Native) {
+        terminal::note(format_args!("{} is {}: {}", entry.field, entry.support, entry.reason));
+    }
+    export.notes.iter().for_each(|note| terminal::note(format_args!("note: {note}")));
+}
+
+fn list(as_json: bool) {
+    if as_json {
+        let describe = |target: &Target| {
+            json!({
+                "name": target.name,
+                "number": target.number,
+                "api": target.api,
+                "proof": target.proof.to_string(),
+                "detail": target.detail,
+            })
+        };
+        return terminal::print_json(
+            &json!({ "targets": Target::all().iter().map(describe).collect::<Vec<_>>() }),
+        );
+    }
+    for target in Target::all() {
+        let number = target.number.map(|number| format!("unity:{number}")).unwrap_or_default();
+        terminal::print(format_args!("{:<24}{number:<10}{:<13}{}", target.name, target.proof, target.detail));
+    }
 }

@@ -27,7 +27,7 @@ pub struct Settings {
     pub json: bool,
     /// A preset file, or the name of a built-in or saved preset
     #[arg(long, value_name = "FILE|NAME", help_heading = "Descriptor")]
-    preset: Option<PathBuf>,
+    pub preset: Option<PathBuf>,
     /// Set a cudaTextureDesc field, after the preset: --set addressMode=wrap,clamp
     #[arg(long, value_name = "FIELD=VALUE", help_heading = "Descriptor")]
     set: Vec<String>,

@@ -1,0 +1,233 @@
+//! What each graphics API's sampler and shading language can do.
+
+use serde::Serialize;
+
+use crate::texture::Shape;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    Glsl,
+    Essl,
+    /// GLSL for SPIR-V.
+    Vulkan,
+    Hlsl,
+    Msl,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Integers {
+    None,
+    /// Integer textures are read by index, past the sampler.
+    Loaded,
+    Sampled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Border {
+    None,
+    /// Transparent black, opaque black and opaque white.
+    Fixed,
+    /// The fixed colours, and others with this extension.
+    Extension(&'static str),
+    Any,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Clamps {
+    None,
+    /// Only a finest level, and only a whole one.
+    WholeMin,
+    /// Both, but they may not bind an explicit level.
+    ForGradients,
+    Both,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Anisotropy {
+    None,
+    /// It implies linear texel and mip filters.
+    AllLinear,
+    /// With any filters, given this extension or feature.
+    Optional(&'static str),
+    Any,
+}
+
+/// Whether a cube is filtered across its edges.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Seamless {
+    Never,
+    Always,
+    /// This switch chooses.
+    Switch(&'static str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Abilities {
+    pub language: Language,
+    /// The `#version`, or ten times the shader model.
+    pub version: u32,
+    /// Beyond 1D and 2D. A 1D texture is always a 2D one of height 1, as it is inside CUDA.
+    pub shapes: &'static [Shape],
+    /// Texel buffers, which stand for linear memory.
+    pub buffers: bool,
+    /// The highest BC number.
+    pub last_bc: u8,
+    /// Mips and repeats work on sides that are not powers of two.
+    pub any_size: bool,
+    /// A mip chain may stop before it reaches one texel.
+    pub short_chains: bool,
+    pub integers: Integers,
+    /// The shader can read a texel by index, and ask for the size.
+    pub load: bool,
+    pub gather: bool,
+    pub explicit_level: bool,
+    pub explicit_gradients: bool,
+    /// The code is for a pixel stage, which works out its own gradients.
+    pub derivatives: bool,
+    pub border: Border,
+    pub bias: bool,
+    pub clamps: Clamps,
+    pub anisotropy: Anisotropy,
+    /// Point texels can go with linear mips.
+    pub point_trilinear: bool,
+    pub seamless: Seamless,
+}
+
+impl Abilities {
+    pub const fn in_pixel_stage(self) -> Self {
+        Self { derivatives: true, ..self }
+    }
+}
+
+const ALL_SHAPES: &[Shape] = &[Shape::D3, Shape::Layered, Shape::Cube, Shape::CubeLayered];
+const NO_CUBE_ARRAYS: &[Shape] = &[Shape::D3, Shape::Layered, Shape::Cube];
+const NO_ARRAYS: &[Shape] = &[Shape::D3, Shape::Cube];
+
+pub const GL_43: Abilities = Abilities {
+    language: Language::Glsl,
+    version: 430,
+    shapes: ALL_SHAPES,
+    buffers: true,
+    last_bc: 7,
+    any_size: true,
+    short_chains: true,
+    integers: Integers::Sampled,
+    load: true,
+    gather: true,
+    explicit_level: true,
+    explicit_gradients: true,
+    derivatives: false,
+    border: Border::Any,
+    bias: true,
+    clamps: Clamps::Both,
+    anisotropy: Anisotropy::Optional("EXT_texture_filter_anisotropic"),
+    point_trilinear: true,
+    seamless: Seamless::Switch("GL_TEXTURE_CUBE_MAP_SEAMLESS, which holds for the whole context"),
+};
+pub const GL_41: Abilities = Abilities { version: 410, ..GL_43 };
+pub const GL_32: Abilities = Abilities { version: 150, shapes: NO_CUBE_ARRAYS, gather: false, ..GL_43 };
+pub const GL_21: Abilities = Abilities {
+    version: 120,
+    shapes: NO_ARRAYS,
+    buffers: false,
+    last_bc: 3,
+    integers: Integers::None,
+    load: false,
+    explicit_gradients: false,
+    derivatives: true,
+    seamless: Seamless::Never,
+    ..GL_32
+};
+
+pub const GLES_31_AEP: Abilities =
+    Abilities { language: Language::Essl, version: 310, bias: false, seamless: Seamless::Always, ..GL_43 };
+pub const GLES_31: Abilities =
+    Abilities { shapes: NO_CUBE_ARRAYS, buffers: false, border: Border::None, ..GLES_31_AEP };
+pub const GLES_30: Abilities = Abilities { version: 300, gather: false, ..GLES_31 };
+pub const GLES_20: Abilities = Abilities {
+    language: Language::Essl,
+    version: 100,
+    shapes: &[Shape::Cube],
+    any_size: false,
+    short_chains: false,
+    border: Border::None,
+    bias: false,
+    clamps: Clamps::None,
+    ..GL_21
+};
+
+pub const VULKAN: Abilities = Abilities {
+    language: Language::Vulkan,
+    version: 450,
+    border: Border::Extension("VK_EXT_custom_border_color"),
+    anisotropy: Anisotropy::Optional("the samplerAnisotropy feature"),
+    seamless: Seamless::Switch("VK_EXT_non_seamless_cube_map, without which cubes are always seamless"),
+    ..GL_43
+};
+
+pub const SM_50: Abilities = Abilities {
+    language: Language::Hlsl,
+    version: 50,
+    integers: Integers::Loaded,
+    anisotropy: Anisotropy::AllLinear,
+    seamless: Seamless::Always,
+    ..GL_43
+};
+pub const SM_40: Abilities =
+    Abilities { version: 40, shapes: NO_CUBE_ARRAYS, last_bc: 5, gather: false, ..SM_50 };
+/// Feature level 9_1, which the other two include.
+pub const LEVEL_9: Abilities = Abilities {
+    any_size: false,
+    version: 40,
+    border: Border::None,
+    anisotropy: Anisotropy::AllLinear,
+    ..PS_20
+};
+
+/// Its border colour has 8 bits a channel, so only black and white are left to it.
+pub const PS_30: Abilities = Abilities {
+    language: Language::Hlsl,
+    version: 30,
+    border: Border::Fixed,
+    clamps: Clamps::WholeMin,
+    anisotropy: Anisotropy::AllLinear,
+    ..GL_21
+};
+pub const PS_20: Abilities = Abilities { version: 20, explicit_level: false, ..PS_30 };
+pub const VS_30: Abilities = Abilities { derivatives: false, anisotropy: Anisotropy::None, ..PS_30 };
+
+pub const METAL: Abilities = Abilities {
+    language: Language::Msl,
+    version: 21,
+    border: Border::Fixed,
+    bias: false,
+    clamps: Clamps::ForGradients,
+    anisotropy: Anisotropy::Any,
+    seamless: Seamless::Always,
+    ..GL_43
+};
+
+/// What Unity's `Texture` exposes on every platform. Its `mipMapBias` does nothing on Metal or OpenGL ES.
+pub const UNITY: Abilities = Abilities {
+    buffers: false,
+    border: Border::None,
+    bias: false,
+    clamps: Clamps::None,
+    point_trilinear: false,
+    ..SM_50
+};
+
+/// What a CUDA binding, or an API modelled on CUDA, keeps of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Binding {
+    pub mips: bool,
+    /// `disableTrilinearOptimization` and `seamlessCubemap`.
+    pub newest_fields: bool,
+    /// The BC, UNORM and SNORM array formats.
+    pub special_formats: bool,
+}
+
+pub const CUDA: Binding = Binding { mips: true, newest_fields: true, special_formats: true };
+pub const HIP: Binding = Binding { newest_fields: false, special_formats: false, ..CUDA };
+pub const CUPY: Binding = Binding { mips: false, ..HIP };
