@@ -1,0 +1,131 @@
+//! Texel formats by name. DXGI and Vulkan names both spell out their layout, so one reader serves both.
+
+use super::blocks;
+use super::packing::{Number, Packing};
+use crate::texture::bc::{self, BlockDecoder};
+use crate::texture::load::values::{self, Rounding};
+use crate::texture::{Block, Content, Format, Layout};
+use crate::{Result, Task, bad_input};
+
+pub struct Encoding {
+    pub name: String,
+    pub codec: Codec,
+}
+
+pub enum Codec {
+    Packed(Packing),
+    /// Stays compressed.
+    Bc(Block),
+    /// Blocks that no backend samples.
+    Expanded(BlockDecoder),
+}
+
+impl Encoding {
+    /// Reads a name such as `B8G8R8A8_UNORM_SRGB`, `BC5_SNORM_BLOCK` or `R5G6B5_UNORM_PACK16`.
+    pub fn named(name: &str) -> Result<Self> {
+        let upper = name.to_ascii_uppercase();
+        let words: Vec<&str> = upper.split('_').collect();
+        let codec = (bc_block(&words).map(Codec::Bc))
+            .or_else(|| blocks::named(&words).map(Codec::Expanded))
+            .or_else(|| Packing::named(&words).map(Codec::Packed));
+        match codec {
+            Some(codec) => Ok(Self { name: upper, codec }),
+            None => bad_input!("the texel format {name} is not supported"),
+        }
+    }
+
+    /// The format of the loaded texture.
+    pub fn format(&self) -> Format {
+        match &self.codec {
+            Codec::Packed(packing) => packing.format(),
+            Codec::Bc(block) => Format::compressed(*block),
+            Codec::Expanded(decoder) => decoder.format,
+        }
+    }
+
+    /// Texels across and down the unit of storage, and its bytes.
+    pub fn block(&self) -> ([usize; 2], usize) {
+        match &self.codec {
+            Codec::Packed(packing) => ([1, 1], packing.bytes),
+            Codec::Bc(block) => ([4, 4], block.bytes()),
+            Codec::Expanded(decoder) => (decoder.size, decoder.bytes),
+        }
+    }
+
+    /// Colour is linear unless the name says sRGB. Signed, integer and depth formats are data.
+    pub fn content(&self) -> Content {
+        let integers = matches!(&self.codec, Codec::Packed(packing) if packing.number == Number::Uint);
+        if self.name.contains("SRGB") {
+            Content::Srgb
+        } else if integers || self.format().scalar.is_signed_integer() || self.name.starts_with('D') {
+            Content::Data
+        } else {
+            Content::Linear
+        }
+    }
+
+    pub fn is_grey(&self) -> bool {
+        matches!(&self.codec, Codec::Packed(packing) if packing.grey)
+    }
+
+    pub fn is_expanded(&self) -> bool {
+        match &self.codec {
+            Codec::Packed(packing) => packing.is_packed(),
+            Codec::Bc(_) => false,
+            Codec::Expanded(_) => true,
+        }
+    }
+
+    /// Gives up BC compression where a GPU would not show the file's picture: blocks cannot be flipped,
+    /// and the black of BC1 without alpha would be transparent.
+    pub fn expand_if_needed(&mut self, flipped: bool, levels: &[Vec<u8>]) {
+        let Codec::Bc(block) = self.codec else { return };
+        if self.name.starts_with("BC1_RGB_")
+            && levels.iter().any(|level| level.as_chunks().0.iter().any(blocks::bc1_has_holes))
+        {
+            self.codec = Codec::Expanded(blocks::opaque_bc1());
+        } else if flipped {
+            self.codec = Codec::Expanded(bc::decoder(block));
+        }
+    }
+
+    /// One stored level in [`Self::format`]. `rounding` gathers the cost of narrowing float64.
+    pub fn decode(
+        &self,
+        stored: Vec<u8>,
+        layout: &Layout,
+        level: u32,
+        rounding: &mut Option<Rounding>,
+        task: &Task,
+    ) -> Result<Vec<u8>> {
+        match &self.codec {
+            Codec::Packed(packing) if packing.number == Number::Float && packing.widest() == 64 => {
+                let mut texels = stored;
+                rounding.get_or_insert_default().narrow(&mut texels);
+                values::pad(&mut texels, layout.format);
+                Ok(texels)
+            }
+            Codec::Packed(packing) => packing.unpack(stored, task),
+            Codec::Bc(_) => Ok(stored),
+            Codec::Expanded(decoder) => decoder.expand(&stored, layout, level, task),
+        }
+    }
+}
+
+fn bc_block(words: &[&str]) -> Option<Block> {
+    let signed = words.iter().any(|word| matches!(*word, "SNORM" | "SF16" | "SFLOAT"));
+    let block = match (words[0], signed) {
+        ("BC1", _) => Block::Bc1,
+        ("BC2", _) => Block::Bc2,
+        ("BC3", _) => Block::Bc3,
+        ("BC4", false) => Block::Bc4,
+        ("BC4", true) => Block::Bc4Signed,
+        ("BC5", false) => Block::Bc5,
+        ("BC5", true) => Block::Bc5Signed,
+        ("BC6H", false) => Block::Bc6h,
+        ("BC6H", true) => Block::Bc6hSigned,
+        ("BC7", _) => Block::Bc7,
+        _ => return None,
+    };
+    Some(block.with_srgb(words.contains(&"SRGB")))
+}

@@ -1,0 +1,238 @@
+//! The tags of one TIFF page.
+
+use std::fmt;
+
+use tiff::decoder::Decoder;
+use tiff::tags::{ByteOrder, CompressionMethod, Tag};
+
+use crate::texture::Scalar;
+use crate::texture::load::source::{DEFLATE_RATIO, Source, ZSTD_RATIO, damaged};
+use crate::{Result, bad_input};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Colour {
+    Grey,
+    InvertedGrey,
+    Rgb,
+    Palette,
+    Cmyk,
+    YCbCr,
+    /// Lab, masks and other inks, whose values open as they are.
+    Other,
+}
+
+/// What pages must share to be a volume.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Kind {
+    pub size: [u32; 2],
+    pub colour: Colour,
+    pub samples: usize,
+    pub bits: u32,
+    /// The type that holds a sample.
+    pub scalar: Scalar,
+}
+
+impl Kind {
+    pub fn is_double(self) -> bool {
+        self.scalar.is_float() && self.bits == 64
+    }
+
+    /// Whether samples have fewer bits than their type, and are scaled up to it.
+    pub fn is_stretched(self) -> bool {
+        let unsigned = !self.scalar.is_float() && !self.scalar.is_signed_integer();
+        unsigned && self.colour != Colour::Palette && self.bits < 8 * self.scalar.bytes() as u32
+    }
+
+    pub fn sample_bytes(self) -> usize {
+        if self.is_double() { 8 } else { self.scalar.bytes() }
+    }
+
+    /// How many samples go into the texture's channels.
+    pub fn kept_samples(self) -> usize {
+        self.samples.min(match self.colour {
+            Colour::Palette => 2,
+            Colour::Cmyk => 5,
+            _ => 4,
+        })
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let colour = match self.colour {
+            Colour::Grey | Colour::InvertedGrey => "grey",
+            Colour::Rgb => "RGB",
+            Colour::Palette => "palette",
+            Colour::Cmyk => "CMYK",
+            Colour::YCbCr => "YCbCr",
+            Colour::Other => "data",
+        };
+        let number = match self.scalar {
+            scalar if scalar.is_float() => "float",
+            scalar if scalar.is_signed_integer() => "int",
+            _ => "uint",
+        };
+        write!(formatter, "TIFF {colour} {}x{number}{}", self.samples, self.bits)
+    }
+}
+
+pub struct Page {
+    pub kind: Kind,
+    pub big_endian: bool,
+    pub lowest_bit_first: bool,
+    pub compression: CompressionMethod,
+    pub predictor: u16,
+    /// Texels across and down a strip or tile.
+    pub chunk_size: [usize; 2],
+    /// All reds, then all greens, then all blues.
+    pub palette: Vec<u16>,
+    pub jpeg_tables: Vec<u8>,
+    /// Whether the JPEG decoder is to turn YCbCr into RGB.
+    pub jpeg_ycbcr: bool,
+    planar: bool,
+    offsets: Vec<u64>,
+    byte_counts: Vec<u64>,
+}
+
+/// One strip or tile.
+#[derive(Clone, Copy)]
+pub struct Chunk {
+    pub offset: u64,
+    pub bytes: u64,
+    pub plane: usize,
+    pub left: usize,
+    pub top: usize,
+    /// The rows that are inside the picture.
+    pub rows: usize,
+}
+
+/// The first value of a tag, or `default` without the tag.
+pub fn number(decoder: &mut Decoder<&mut Source>, tag: Tag, default: u16) -> Result<u16> {
+    let values = decoder.find_tag_unsigned_vec::<u16>(tag).map_err(damaged)?;
+    Ok(values.and_then(|values| values.first().copied()).unwrap_or(default))
+}
+
+impl Page {
+    pub fn read(decoder: &mut Decoder<&mut Source>) -> Result<Self> {
+        let mut kind = read_kind(decoder)?;
+        let compression = CompressionMethod::from_u16_exhaustive(number(decoder, Tag::Compression, 1)?);
+        let planar = number(decoder, Tag::PlanarConfiguration, 1)? == 2;
+        let jpeg_ycbcr =
+            kind.colour == Colour::YCbCr && compression == CompressionMethod::ModernJPEG && !planar;
+        if jpeg_ycbcr {
+            kind.colour = Colour::Rgb;
+        } else if kind.colour == Colour::YCbCr && number(decoder, Tag::ChromaSubsampling, 2)? != 1 {
+            bad_input!("subsampled YCbCr is supported only with JPEG compression");
+        }
+        let tiled = decoder.get_chunk_type() == tiff::decoder::ChunkType::Tile;
+        let [offsets, byte_counts] = if tiled {
+            [Tag::TileOffsets, Tag::TileByteCounts]
+        } else {
+            [Tag::StripOffsets, Tag::StripByteCounts]
+        };
+        let (across, down) = decoder.chunk_dimensions();
+        Ok(Self {
+            kind,
+            big_endian: decoder.byte_order() == ByteOrder::BigEndian,
+            lowest_bit_first: number(decoder, Tag::FillOrder, 1)? == 2,
+            compression,
+            predictor: number(decoder, Tag::Predictor, 1)?,
+            chunk_size: [across as usize, if tiled { down } else { down.min(kind.size[1]) } as usize],
+            palette: decoder.find_tag_unsigned_vec(Tag::ColorMap).map_err(damaged)?.unwrap_or_default(),
+            jpeg_tables: decoder.get_tag_u8_vec(Tag::JPEGTables).unwrap_or_default(),
+            jpeg_ycbcr,
+            planar,
+            offsets: decoder.get_tag_u64_vec(offsets).map_err(damaged)?,
+            byte_counts: decoder.get_tag_u64_vec(byte_counts).map_err(damaged)?,
+        })
+    }
+
+    /// The scalar and channels of the texture.
+    pub fn loaded_format(&self) -> (Scalar, u8) {
+        let (scalar, kept) = (self.kind.scalar, self.kind.kept_samples() as u8);
+        // Most palettes are 8-bit colours, shifted up or repeated.
+        let shallow = self.palette.iter().all(|&entry| entry % 256 == 0 || entry % 257 == 0);
+        match self.kind.colour {
+            Colour::Palette => (if shallow { Scalar::U8 } else { Scalar::U16 }, kept + 2),
+            Colour::Cmyk => (scalar, kept - 1),
+            _ => (scalar, kept),
+        }
+    }
+
+    pub fn samples_per_chunk(&self) -> usize {
+        if self.planar { 1 } else { self.kind.samples }
+    }
+
+    /// Stored bytes in one row of a chunk, once it is decompressed.
+    pub fn chunk_row_bytes(&self) -> usize {
+        (self.chunk_size[0] * self.samples_per_chunk() * self.kind.bits as usize).div_ceil(8)
+    }
+
+    /// The strips or tiles that hold kept samples.
+    pub fn chunks(&self) -> impl Iterator<Item = Chunk> + Send {
+        let ([width, height], [chunk_width, chunk_height]) =
+            (self.kind.size.map(|side| side as usize), self.chunk_size);
+        let (across, down) = (width.div_ceil(chunk_width), height.div_ceil(chunk_height));
+        let places = self.offsets.iter().zip(&self.byte_counts).enumerate();
+        let chunks = places.map(move |(index, (&offset, &bytes))| {
+            let (left, top) = (index % across * chunk_width, index / across % down * chunk_height);
+            Chunk {
+                offset,
+                bytes,
+                plane: index / (across * down),
+                left,
+                top,
+                rows: chunk_height.min(height - top),
+            }
+        });
+        chunks.take_while(|chunk| chunk.plane < self.kind.kept_samples())
+    }
+
+    /// The fewest bytes in which this compression can hold the page.
+    pub fn least_bytes(&self) -> u64 {
+        let ratio = match self.compression {
+            CompressionMethod::None => 1,
+            CompressionMethod::PackBits => 64,
+            CompressionMethod::Deflate | CompressionMethod::OldDeflate => DEFLATE_RATIO,
+            _ => ZSTD_RATIO,
+        };
+        let rows: u64 = self.chunks().map(|chunk| chunk.rows as u64).sum();
+        rows.saturating_mul(self.chunk_row_bytes() as u64) / ratio
+    }
+}
+
+fn read_kind(decoder: &mut Decoder<&mut Source>) -> Result<Kind> {
+    let samples = number(decoder, Tag::SamplesPerPixel, 1)?.into();
+    let (format, bits) = (number(decoder, Tag::SampleFormat, 1)?, number(decoder, Tag::BitsPerSample, 1)?);
+    let scalar = match (format, bits) {
+        (1 | 4, 1..=8) => Scalar::U8,
+        (1 | 4, 9..=16) => Scalar::U16,
+        (1 | 4, 17..=32) => Scalar::U32,
+        (1 | 4, 64) => Scalar::U64,
+        (2, 1..=8) => Scalar::I8,
+        (2, 9..=16) => Scalar::I16,
+        (2, 17..=32) => Scalar::I32,
+        (2, 64) => Scalar::I64,
+        (3, 16) => Scalar::F16,
+        (3, 32 | 64) => Scalar::F32,
+        _ => bad_input!("{bits}-bit samples in TIFF sample format {format} are not supported"),
+    };
+    let shallow_unsigned = matches!(scalar, Scalar::U8 | Scalar::U16);
+    let colour = match number(decoder, Tag::PhotometricInterpretation, 1)? {
+        0 => Colour::InvertedGrey,
+        1 => Colour::Grey,
+        2 if samples >= 3 => Colour::Rgb,
+        3 if shallow_unsigned => Colour::Palette,
+        5 if shallow_unsigned && samples >= 4 => Colour::Cmyk,
+        6 if shallow_unsigned && samples >= 3 => Colour::YCbCr,
+        2 | 6 if samples < 3 => Colour::Grey,
+        _ => Colour::Other,
+    };
+    Ok(Kind {
+        size: decoder.dimensions().map_err(damaged)?.into(),
+        colour,
+        samples,
+        bits: bits.into(),
+        scalar,
+    })
+}
