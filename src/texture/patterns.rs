@@ -38,10 +38,7 @@ parse_by_name!(Pattern, "pattern");
 pub fn open(name: &Path, options: &TextureOptions, task: &Task) -> Result<Texture> {
     match name.to_str().and_then(|name| name.strip_prefix(PREFIX)) {
         Some(pattern) => Ok(pattern.parse::<Pattern>()?.texture()),
-        None => {
-            let _ = (options, task);
-            Err(crate::support::files::error(name, "files cannot be opened yet"))
-        }
+        None => super::load::file(name, options, task),
     }
 }
 

@@ -45,7 +45,7 @@ pub fn expanded(texture: &Texture, purpose: &str, task: &Task) -> Result<Texture
         return Ok(texture.clone());
     };
     task.report("Expanding", 0.0)?;
-    let mut plain = Err::<Texture, _>(crate::Error::input("compressed textures cannot be expanded yet"))?;
+    let mut plain = super::bc::expand(texture)?;
     plain.origin = texture.origin.clone();
     plain.origin.expanded_from = Some(block.to_string());
     let note = format!("{block} was expanded to {} {purpose}, so no backend decodes it.", plain.format());

@@ -24,8 +24,8 @@ fn faults(file: &Row, texels: &[Row]) -> Vec<String> {
     // The tables count pages as layers, also where they open as a volume.
     let (depth, layers) = origin.pages.map_or((layout.size[2], layout.layers), |pages| (1, pages));
     let found = [layout.size[0], layout.size[1], depth, layers, layout.shape.faces(), layout.levels];
-    let listed =
-        ["width", "height", "depth", "layers", "faces", "mip_levels"].map(|key| file[key].parse::<u32>().unwrap());
+    let listed = ["width", "height", "depth", "layers", "faces", "mip_levels"]
+        .map(|key| file[key].parse::<u32>().unwrap());
     if found != listed || origin.stored_levels != layout.levels {
         faults.push(format!("{}: size {found:?}, not {listed:?}", file["path"]));
     }
