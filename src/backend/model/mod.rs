@@ -1,1 +1,114 @@
-//! NVIDIA's texture unit on the CPU.
+//! NVIDIA's texture unit on the CPU. `docs/model.md` gives the arithmetic and what confirms it.
+
+mod address;
+mod anisotropy;
+mod blend;
+mod cube;
+mod filter;
+mod float;
+mod footprint;
+mod gradient;
+mod kernel;
+mod lanes;
+mod level;
+mod palettes;
+mod source;
+mod standing;
+mod tables;
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use kernel::{Kernel, Scratch};
+pub use lanes::InstructionSet;
+
+use super::{Backend, BackendKind, Identity, Job, Remarks};
+use crate::support::Resident;
+use crate::{Descriptor, Fetch, Result, Task, Texture};
+
+/// Queries that a thread answers between checks for cancellation.
+const BATCH: usize = 64 * lanes::LANES;
+/// Results in the smallest page of memory.
+const RESULTS_PER_PAGE: usize = 4096 / size_of::<[u32; 4]>();
+
+/// What CUDA returns for a fetch, computed without a GPU. [`Backend::remarks`] says how far hardware
+/// has confirmed it for given settings.
+///
+/// ```
+/// use texelscope::texture::{Format, Layout, Shape};
+/// use texelscope::{Backend, Descriptor, Fetch, Queries, Texture, backend::model::Model};
+///
+/// let texture = Texture::new(Layout::new(Format::FLOAT, Shape::D2, [2, 1, 1]), vec![vec![0f32, 1.0].into()])?;
+/// let queries = Queries::from_rows(Fetch::Base, Shape::D2, &[0.4, 0.5])?;
+/// let samples = Model::new().sample(&texture, &Descriptor::for_texture(&texture), &queries)?;
+/// assert_eq!(samples.get(0)[0], 77.0 / 256.0); // Not 0.3: weights have 8 bits.
+/// # Ok::<(), texelscope::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Model {
+    identity: Identity,
+    simd: InstructionSet,
+    /// Compressed textures, decoded once. All others are read in place.
+    decoded: Mutex<Resident<Texture>>,
+}
+
+impl Model {
+    /// With the widest instruction set that the processor has.
+    pub fn new() -> Self {
+        Self::with(InstructionSet::available()[0])
+    }
+
+    pub fn with(simd: InstructionSet) -> Self {
+        let identity =
+            Identity { backend: BackendKind::Model, device: "CPU".into(), driver: simd.to_string() };
+        Self { identity, simd, decoded: Mutex::default() }
+    }
+
+    fn uncompressed(&self, texture: &Texture, task: &Task) -> Result<Texture> {
+        let Some(block) = texture.format().block() else { return Ok(texture.clone()) };
+        let decoded = || self.decoded.lock().unwrap_or_else(PoisonError::into_inner);
+        // Decoding is threaded, so it runs outside the lock: a waiting thread may pick up another fetch.
+        let kept = decoded().get_or_upload(texture.id(), || Err(crate::Error::Cancelled)).cloned();
+        kept.or_else(|_| {
+            let texels = palettes::decode(texture, block, task)?;
+            decoded().get_or_upload(texture.id(), || Ok(texels)).cloned()
+        })
+    }
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Backend for Model {
+    fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    fn fetch(&self, job: &Job, results: &mut [[u32; 4]]) -> Result<Duration> {
+        source::check_size(job.texture.layout())?;
+        let texels = self.uncompressed(job.texture, job.task)?;
+        // Fresh pages are mapped before the clock starts, as a GPU backend's output buffer is.
+        results.par_chunks_mut(BATCH).for_each(|batch| {
+            batch.iter_mut().step_by(RESULTS_PER_PAGE).for_each(|result| result[0] = 0);
+        });
+
+        let start = Instant::now();
+        let kernel = Kernel::new(self.simd, job, &texels);
+        results
+            .par_chunks_mut(BATCH)
+            .enumerate()
+            .try_for_each_init(bytemuck::zeroed_box::<Scratch>, |scratch, (number, batch)| {
+                job.task.check().map(|()| kernel.run(batch, scratch, number * BATCH))
+            })?;
+        Ok(start.elapsed())
+    }
+
+    fn remarks(&self, texture: &Texture, effective: &Descriptor, fetch: Fetch) -> Remarks {
+        standing::remarks(texture.layout(), effective, fetch)
+    }
+}

@@ -1,0 +1,193 @@
+//! Output precision: from weighted texels to the bits that a fetch returns. Floats are in `float.rs`.
+
+use bytemuck::Zeroable;
+
+use super::float::{self, Half, Single};
+use super::footprint::Footprint;
+use super::lanes::{InstructionSet, Lanes};
+use super::tables::SRGB;
+use crate::Fetch;
+use crate::descriptor::{Descriptor, FilterMode};
+use crate::texture::{Layout, Scalar};
+
+/// What the texture unit does with one channel.
+#[derive(Clone, Copy, PartialEq)]
+enum Rule {
+    /// The format has no such channel, so it reads these bits.
+    Missing(u32),
+    /// An integer or an unfiltered f32, which comes back as it is stored.
+    Stored,
+    Normalized,
+    Srgb,
+    Half,
+    Single,
+}
+
+/// Where a channel lies in a texel's words.
+#[derive(Clone, Copy)]
+pub struct Field {
+    word: usize,
+    shift: u32,
+    mask: u32,
+    /// The sign bit of a signed integer, else 0.
+    sign: i32,
+}
+
+impl Field {
+    fn new(scalar: Scalar, channel: usize) -> Self {
+        let bits = 8 * scalar.bytes();
+        Self {
+            word: channel * bits / 32,
+            shift: (channel * bits % 32) as u32,
+            mask: u32::MAX >> (32 - bits),
+            sign: i32::from(scalar.is_signed_integer()) << (bits - 1),
+        }
+    }
+
+    pub fn words(self, footprint: &Footprint) -> &[Lanes<u32>; 4] {
+        &footprint.words[self.word]
+    }
+
+    #[inline(always)]
+    pub fn bits(self, word: u32) -> u32 {
+        (word >> self.shift) & self.mask
+    }
+
+    #[inline(always)]
+    fn number(self, word: u32) -> i32 {
+        (self.bits(word) as i32 ^ self.sign).wrapping_sub(self.sign)
+    }
+}
+
+#[derive(Zeroable)]
+pub struct Sums {
+    whole: Lanes<i32>,
+    floats: float::Sums,
+}
+
+pub struct Blend {
+    scalar: Scalar,
+    rules: [Rule; 4],
+}
+
+impl Blend {
+    /// `layout` is that of the texture as the user gave it, compressed or not.
+    pub fn new(descriptor: &Descriptor, layout: &Layout, fetch: Fetch) -> Self {
+        let format = layout.format;
+        let blends_levels = layout.levels > 1 && descriptor.mipmap_filter_mode == FilterMode::Linear;
+        let filters =
+            fetch != Fetch::Gather && (descriptor.filter_mode == FilterMode::Linear || blends_levels);
+        let rules = std::array::from_fn(|channel| match format.scalar {
+            _ if channel == 3 && format.block().is_some() && format.channels < 4 => {
+                Rule::Missing(1f32.to_bits())
+            }
+            _ if channel >= format.lanes() => Rule::Missing(0),
+            Scalar::F16 => Rule::Half,
+            Scalar::F32 if filters => Rule::Single,
+            _ if format.scalar == Scalar::F32 || descriptor.reads_integers(format) => Rule::Stored,
+            _ if channel < descriptor.srgb_lanes(format) => Rule::Srgb,
+            _ => Rule::Normalized,
+        });
+        Self { scalar: format.scalar, rules }
+    }
+
+    pub fn run(
+        &self,
+        simd: InstructionSet,
+        channels: &mut [Lanes<u32>; 4],
+        sums: &mut Sums,
+        footprints: &[Footprint],
+    ) {
+        for (channel, (output, rule)) in channels.iter_mut().zip(self.rules).enumerate() {
+            let field = Field::new(self.scalar, channel);
+            match rule {
+                Rule::Missing(bits) => output.fill(bits),
+                Rule::Stored => {
+                    let words = &field.words(&footprints[0])[0];
+                    simd.fill(output, move |lane| field.number(words[lane]) as u32);
+                }
+                Rule::Normalized => normalized(simd, output, &mut sums.whole, footprints, field, self.scalar),
+                Rule::Srgb => srgb(simd, output, &mut sums.whole, footprints, field),
+                Rule::Half => sums.floats.blend::<Half>(simd, output, footprints, field),
+                Rule::Single => sums.floats.blend::<Single>(simd, output, footprints, field),
+            }
+        }
+    }
+}
+
+/// Every normalized format is filtered to 16 bits.
+fn normalized(
+    simd: InstructionSet,
+    output: &mut Lanes<u32>,
+    sum: &mut Lanes<i32>,
+    footprints: &[Footprint],
+    field: Field,
+    scalar: Scalar,
+) {
+    sum.fill(0);
+    for footprint in footprints {
+        let (words, weights) = (field.words(footprint), &footprint.weights);
+        simd.each(
+            sum,
+            #[inline(always)]
+            move |sum, lane| {
+                for texel in 0..4 {
+                    sum[lane] += weights[texel][lane] * field.number(words[texel][lane]);
+                }
+            },
+        );
+    }
+    let sum = &*sum;
+    let unsigned = |sum: i32| (((sum + 128) >> 8) as f32 / 65535.0).to_bits();
+    let signed = |level: i32| (level.max(-32767) as f32 / 32767.0).to_bits();
+    match scalar {
+        Scalar::U8 => simd.fill(output, move |lane| unsigned(257 * sum[lane])),
+        Scalar::U16 => simd.fill(output, move |lane| unsigned(sum[lane])),
+        Scalar::I8 => {
+            simd.fill(output, move |lane| signed(sum[lane] + ((257 * (sum[lane] >> 4) + 1024) >> 11)))
+        }
+        _ => simd.fill(output, move |lane| signed((sum[lane] + 128) >> 8)),
+    }
+}
+
+/// For each code, its linear value, and above that how many low bits it takes from its footprint's values.
+const SRGB_ENTRIES: [i32; 256] = {
+    let mut entries = [0; 256];
+    let mut code = 1;
+    while code < 256 {
+        entries[code] = SRGB[code] | (SRGB[code | 7].ilog2() as i32 - 7) << 24;
+        code += 1;
+    }
+    entries
+};
+
+/// Table values, cut to 8 bits below the brightest in their footprint, and a sum rounded to half precision.
+fn srgb(
+    simd: InstructionSet,
+    output: &mut Lanes<u32>,
+    sum: &mut Lanes<i32>,
+    footprints: &[Footprint],
+    field: Field,
+) {
+    sum.fill(0);
+    for footprint in footprints {
+        let (words, weights) = (field.words(footprint), &footprint.weights);
+        simd.each(
+            sum,
+            #[inline(always)]
+            move |sum, lane| {
+                let mut entries = [0; 4];
+                let mut dropped = 0;
+                for texel in 0..4 {
+                    entries[texel] = SRGB_ENTRIES[field.bits(words[texel][lane]) as usize & 255];
+                    dropped = dropped.max(if weights[texel][lane] == 0 { 0 } else { entries[texel] >> 24 });
+                }
+                for texel in 0..4 {
+                    sum[lane] += weights[texel][lane] * (entries[texel] & (-1 << dropped) & 0xff_ffff);
+                }
+            },
+        );
+    }
+    let sum = &*sum;
+    simd.fill(output, move |lane| ((sum[lane] as f32 / (1 << 24) as f32).to_bits() + (1 << 12)) & (!0 << 13));
+}

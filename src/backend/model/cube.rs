@@ -1,0 +1,139 @@
+//! Cubemaps: from a direction to a place on a face, and across the seams between faces.
+
+use bytemuck::Zeroable;
+
+use super::address::{OUTSIDE, Span};
+use super::lanes::{InstructionSet, LANES, Lanes};
+use super::source::BORDER;
+
+/// A face and normalized coordinates on it.
+#[derive(Zeroable)]
+pub struct OnFace {
+    pub face: Lanes<i32>,
+    pub position: [Lanes<f32>; 2],
+}
+
+/// The face that a direction points at, in the order +x -x +y -y +z -z. Ties go to z, then y.
+#[inline(always)]
+fn face_of([x, y, z]: [f32; 3]) -> i32 {
+    let (axis, major) = match () {
+        () if z.abs() >= x.abs() && z.abs() >= y.abs() => (2, z),
+        () if y.abs() >= x.abs() => (1, y),
+        () => (0, x),
+    };
+    2 * axis + i32::from(major < 0.0)
+}
+
+/// A vector in the frame of a face: s, t, and the outward axis.
+#[inline(always)]
+fn in_frame(face: i32, [x, y, z]: [f32; 3]) -> [f32; 3] {
+    let sign = if face & 1 == 0 { 1.0 } else { -1.0 };
+    match face >> 1 {
+        0 => [-sign * z, -y, sign * x],
+        1 => [x, sign * z, sign * y],
+        _ => [sign * x, -y, sign * z],
+    }
+}
+
+/// The inverse of [`in_frame`], which is its transpose.
+fn from_frame(face: i32, vector: [f32; 3]) -> [f32; 3] {
+    [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
+        .map(|axis| in_frame(face, axis).iter().zip(vector).map(|(a, b)| a * b).sum())
+}
+
+#[inline(always)]
+fn direction_at(vectors: [&Lanes<f32>; 3], lane: usize) -> [f32; 3] {
+    let number = |value: f32| if value.is_nan() { 0.0 } else { value };
+    [number(vectors[0][lane]), number(vectors[1][lane]), number(vectors[2][lane])]
+}
+
+/// The face, and (s / major + 1) / 2 and likewise for t.
+#[inline(always)]
+fn project_one(direction: [f32; 3]) -> (i32, [f32; 2]) {
+    let face = face_of(direction);
+    let [s, t, major] = in_frame(face, direction);
+    (face, [(s / major + 1.0) / 2.0, (t / major + 1.0) / 2.0])
+}
+
+pub fn project(simd: InstructionSet, on_face: &mut OnFace, directions: [&Lanes<f32>; 3]) {
+    simd.each(
+        on_face,
+        #[inline(always)]
+        move |on_face, lane| {
+            let (face, [u, v]) = project_one(direction_at(directions, lane));
+            (on_face.face[lane], on_face.position[0][lane], on_face.position[1][lane]) = (face, u, v);
+        },
+    );
+}
+
+/// A gradient of the direction as a gradient on the face, by the quotient rule.
+pub fn project_gradient(
+    simd: InstructionSet,
+    projected: &mut [Lanes<f32>; 3],
+    faces: &Lanes<i32>,
+    directions: [&Lanes<f32>; 3],
+    gradient: [&Lanes<f32>; 3],
+) {
+    simd.each(
+        projected,
+        #[inline(always)]
+        move |projected, lane| {
+            let [s, t, major] = in_frame(faces[lane], direction_at(directions, lane));
+            let [ds, dt, d_major] = in_frame(faces[lane], direction_at(gradient, lane));
+            // An infinite gradient stays infinite, where the rule would make NaN of it.
+            let infinite = ds.is_infinite() | dt.is_infinite() | d_major.is_infinite();
+            projected[0][lane] =
+                if infinite { f32::INFINITY } else { (ds - s / major * d_major) / (2.0 * major) };
+            projected[1][lane] = (dt - t / major * d_major) / (2.0 * major);
+        },
+    );
+}
+
+/// Replaces the texels beyond a face's edge by those of the next face. No hardware has confirmed it.
+/// The texel beyond a corner does not exist, so as in Vulkan the other three share its weight.
+pub fn cross_seams(
+    indices: &mut [Lanes<u32>; 4],
+    weights: &mut [Lanes<i32>; 4],
+    [x, y]: [&Span; 2],
+    slice: &Lanes<i32>,
+    size_of_lane: impl Fn(usize) -> i32,
+) {
+    // A footprint that leaves the face does so with its first texel or its last.
+    for lane in 0..LANES {
+        if indices[0][lane] != BORDER && indices[3][lane] != BORDER {
+            continue;
+        }
+        let size = size_of_lane(lane);
+        let (face, first_face) = (slice[lane] % 6, slice[lane] - slice[lane] % 6);
+        for texel in 0..4 {
+            let place = [(x, texel % 2), (y, texel / 2)].map(|(span, side)| match span.texels[side][lane] {
+                OUTSIDE => [-1, size][side],
+                inside => inside,
+            });
+            match place.map(|index| (0..size).contains(&index)) {
+                [true, true] => {}
+                [false, false] => {
+                    let weight = std::mem::take(&mut weights[texel][lane]);
+                    for other in 1..4 {
+                        weights[texel ^ other][lane] += (weight + other as i32 - 1) / 3;
+                    }
+                }
+                _ => {
+                    let (next, [i, j]) = neighbour(face, place, size);
+                    let row = (first_face + next) as u32 * size as u32 + j;
+                    indices[texel][lane] = row * size as u32 + i;
+                }
+            }
+        }
+    }
+}
+
+/// The face and texel across the edge, for a `place` one step beyond it.
+fn neighbour(face: i32, place: [i32; 2], size: i32) -> (i32, [u32; 2]) {
+    // In half texels from the cube's centre, the texel folds round the edge and ends one unit below the face.
+    let [s, t] = place.map(|index| (2 * index + 1 - size).clamp(-size, size) as f32);
+    let direction = from_frame(face, [s, t, (size - 1) as f32]);
+    let next = face_of(direction);
+    let [s, t, _] = in_frame(next, direction);
+    (next, [s, t].map(|half_texels| ((half_texels as i32 + size - 1) / 2) as u32))
+}

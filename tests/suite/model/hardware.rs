@@ -1,0 +1,72 @@
+//! Fetches recorded on NVIDIA hardware.
+
+use texelscope::backend::model::{InstructionSet, Model};
+use texelscope::preset::Preset;
+use texelscope::texture::{Format, Layout, Shape, patterns, prepare};
+use texelscope::{Backend, Descriptor, Fetch, Queries, Task};
+
+use super::{fetch, level_numbers, texture_of};
+use crate::common::data;
+
+/// How many recorded values of one row of `cases.tsv` the model misses.
+fn misses(model: &Model, [case, file, mips, function, compare]: [&str; 5]) -> usize {
+    let path = |name: &str| data(&format!("hardware/{case}/{name}"));
+    let mut preset = Preset::load(&path("preset.toml")).unwrap();
+    preset.texture.set("mips", mips).unwrap();
+    let (options, task) = (preset.texture_options(), Task::default());
+    let stored = patterns::open(&data(&format!("hardware/{file}")), &options, &task).unwrap();
+    let texture = prepare::prepare(&stored, &options, &task).unwrap();
+    let queries =
+        Queries::read(&path("queries.npy"), Some(function.parse().unwrap()), texture.layout()).unwrap();
+    let samples = model.sample(&texture, &preset.descriptor_for(&texture), &queries).unwrap();
+
+    let bytes = std::fs::read(path("expected.npy")).unwrap();
+    let recorded = npyz::NpyFile::new(&bytes[..]).unwrap();
+    let &[rows, columns] = recorded.shape() else { panic!("{case} is not a table") };
+    assert_eq!(rows as usize, samples.len());
+    let results = samples.floats().unwrap().iter().flat_map(|sample| &sample[..columns as usize]);
+    if compare == "bits" {
+        results.zip(recorded.into_vec::<f32>().unwrap()).filter(|(a, b)| a.to_bits() != b.to_bits()).count()
+    } else {
+        results.zip(recorded.into_vec::<u8>().unwrap()).filter(|&(a, b)| (a * 255.0) as u8 != b).count()
+    }
+}
+
+#[test]
+#[ignore = "needs the public test data"]
+fn needs_data_every_recorded_case_is_reproduced_by_every_instruction_set() {
+    let cases = std::fs::read_to_string(data("hardware/cases.tsv")).unwrap();
+    let rows: Vec<Vec<&str>> = cases.lines().skip(1).map(|line| line.split('\t').collect()).collect();
+    assert!(rows.len() >= 29);
+    let mut failures = Vec::new();
+    for simd in InstructionSet::available() {
+        for row in &rows {
+            let missed = misses(&Model::with(simd), row[..5].try_into().unwrap());
+            if missed > row[5].parse().unwrap() {
+                failures.push(format!("{} misses {missed} with {simd}", row[0]));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
+}
+
+fn table(name: &str) -> Vec<f64> {
+    let text = std::fs::read_to_string(data(&format!("hardware/{name}"))).unwrap();
+    let numbers = text.lines().skip(1).flat_map(str::split_whitespace);
+    numbers.map(|number| number.parse().unwrap()).collect()
+}
+
+#[test]
+#[ignore = "needs the public test data"]
+fn needs_data_fetches_give_back_both_measured_tables() {
+    let (srgb, log2) = (table("srgb-table.txt"), table("log2-table.txt"));
+    let ramp = texture_of(Layout::new(Format::UCHAR4, Shape::D2, [256, 1, 1]), |_, index| (index / 4) as f64);
+    let levels = level_numbers(Shape::D2, [2, 2, 1]);
+    for code in 0..256 {
+        let decoded = fetch(&ramp, &Descriptor::default(), Fetch::Base, &[(code as f32 + 0.5) / 256.0, 0.5]);
+        assert_eq!(decoded[0] * 65536.0, srgb[code], "sRGB code {code}");
+        let gradient = [0.5, 0.5, (1.0 + code as f32 / 256.0) / 2.0, 0.0, 0.0, 0.0];
+        let level = fetch(&levels, &Descriptor::for_texture(&levels), Fetch::Grad, &gradient);
+        assert_eq!(level[0] * 256.0, log2[code], "fraction {code}");
+    }
+}
