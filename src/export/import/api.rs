@@ -1,0 +1,278 @@
+//! What each API calls its struct, its members and its constants.
+
+use serde::Serialize;
+use strum::Display;
+
+use super::Language;
+use super::value::Value;
+use crate::descriptor::Field;
+
+/// It displays as the export target of the same name.
+#[derive(Clone, Copy, Debug, Display, Eq, PartialEq, Serialize)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum Api {
+    CudaRuntime,
+    CudaDriver,
+    Hip,
+    Cudarc,
+    Cupy,
+    Wgpu,
+    Bevy,
+}
+
+/// A member of a struct, and the field that it sets.
+pub(super) type Member = (&'static str, Option<Field>);
+
+const RUNTIME: &[Member] = &[
+    ("addressMode", Some(Field::AddressMode)),
+    ("filterMode", Some(Field::FilterMode)),
+    ("readMode", Some(Field::ReadMode)),
+    ("sRGB", Some(Field::Srgb)),
+    ("borderColor", Some(Field::BorderColor)),
+    ("normalizedCoords", Some(Field::NormalizedCoords)),
+    ("maxAnisotropy", Some(Field::MaxAnisotropy)),
+    ("mipmapFilterMode", Some(Field::MipmapFilterMode)),
+    ("mipmapLevelBias", Some(Field::MipmapLevelBias)),
+    ("minMipmapLevelClamp", Some(Field::MinMipmapLevelClamp)),
+    ("maxMipmapLevelClamp", Some(Field::MaxMipmapLevelClamp)),
+    ("disableTrilinearOptimization", Some(Field::DisableTrilinearOptimization)),
+    ("seamlessCubemap", Some(Field::SeamlessCubemap)),
+];
+
+const DRIVER: &[Member] = &[
+    ("addressMode", Some(Field::AddressMode)),
+    ("filterMode", Some(Field::FilterMode)),
+    ("flags", None),
+    ("maxAnisotropy", Some(Field::MaxAnisotropy)),
+    ("mipmapFilterMode", Some(Field::MipmapFilterMode)),
+    ("mipmapLevelBias", Some(Field::MipmapLevelBias)),
+    ("minMipmapLevelClamp", Some(Field::MinMipmapLevelClamp)),
+    ("maxMipmapLevelClamp", Some(Field::MaxMipmapLevelClamp)),
+    ("borderColor", Some(Field::BorderColor)),
+    ("reserved", None),
+];
+
+/// In the order of the constructor's arguments.
+const CUPY: &[Member] = &[
+    ("addressModes", Some(Field::AddressMode)),
+    ("filterMode", Some(Field::FilterMode)),
+    ("readMode", Some(Field::ReadMode)),
+    ("sRGB", Some(Field::Srgb)),
+    ("borderColors", Some(Field::BorderColor)),
+    ("normalizedCoords", Some(Field::NormalizedCoords)),
+    ("maxAnisotropy", Some(Field::MaxAnisotropy)),
+];
+
+const SAMPLER: &[Member] = &[
+    ("address_mode_u", Some(Field::AddressMode)),
+    ("address_mode_v", Some(Field::AddressMode)),
+    ("address_mode_w", Some(Field::AddressMode)),
+    ("mag_filter", Some(Field::FilterMode)),
+    ("min_filter", Some(Field::FilterMode)),
+    ("mipmap_filter", Some(Field::MipmapFilterMode)),
+    ("lod_min_clamp", Some(Field::MinMipmapLevelClamp)),
+    ("lod_max_clamp", Some(Field::MaxMipmapLevelClamp)),
+    ("anisotropy_clamp", Some(Field::MaxAnisotropy)),
+    ("border_color", Some(Field::BorderColor)),
+    ("compare", None),
+    ("label", None),
+];
+
+/// The driver's flags: the end of each name, its bit, and the field. READ_AS_INTEGER is readMode inverted.
+pub(super) const FLAGS: [(&str, u32, Field); 5] = [
+    ("READ_AS_INTEGER", 0x01, Field::ReadMode),
+    ("NORMALIZED_COORDINATES", 0x02, Field::NormalizedCoords),
+    ("SRGB", 0x10, Field::Srgb),
+    ("DISABLE_TRILINEAR_OPTIMIZATION", 0x20, Field::DisableTrilinearOptimization),
+    ("SEAMLESS_CUBEMAP", 0x40, Field::SeamlessCubemap),
+];
+
+/// One API's struct.
+#[derive(Debug, PartialEq)]
+pub(super) struct Schema {
+    pub type_name: &'static str,
+    api: Api,
+    pub members: &'static [Member],
+    /// The function that takes it.
+    consumer: &'static str,
+    /// How the names of its constants start.
+    prefixes: &'static [&'static str],
+}
+
+static SCHEMAS: [Schema; 7] = [
+    Schema {
+        type_name: "cudaTextureDesc",
+        api: Api::CudaRuntime,
+        members: RUNTIME,
+        consumer: "cudaCreateTextureObject",
+        prefixes: &["cudaAddressMode", "cudaFilterMode", "cudaReadMode"],
+    },
+    Schema {
+        type_name: "CUDA_TEXTURE_DESC",
+        api: Api::CudaDriver,
+        members: DRIVER,
+        consumer: "cuTexObjectCreate",
+        prefixes: &["CU_TR_ADDRESS_MODE_", "CU_TR_FILTER_MODE_", "CU_TRSF_"],
+    },
+    Schema {
+        type_name: "hipTextureDesc",
+        api: Api::Hip,
+        members: RUNTIME.split_at(11).0,
+        consumer: "hipCreateTextureObject",
+        prefixes: &["hipAddressMode", "hipFilterMode", "hipReadMode"],
+    },
+    Schema {
+        type_name: "HIP_TEXTURE_DESC",
+        api: Api::Hip,
+        members: DRIVER,
+        consumer: "hipTexObjectCreate",
+        prefixes: &["HIP_TR_ADDRESS_MODE_", "HIP_TR_FILTER_MODE_", "HIP_TRSF_"],
+    },
+    Schema {
+        type_name: "TextureDescriptor",
+        api: Api::Cupy,
+        members: CUPY,
+        consumer: "TextureObject",
+        prefixes: &[],
+    },
+    Schema {
+        type_name: "ImageSamplerDescriptor",
+        api: Api::Bevy,
+        members: SAMPLER,
+        consumer: "Descriptor",
+        prefixes: &["ImageAddressMode::", "ImageFilterMode::"],
+    },
+    Schema {
+        type_name: "SamplerDescriptor",
+        api: Api::Wgpu,
+        members: SAMPLER,
+        consumer: "create_sampler",
+        prefixes: &["AddressMode::", "FilterMode::"],
+    },
+];
+
+impl Schema {
+    /// The structs that code in `language` can fill. Others' types may share their names.
+    fn all(language: Language) -> impl Iterator<Item = &'static Self> {
+        SCHEMAS.iter().filter(move |schema| match schema.api {
+            Api::Cupy => language == Language::Python,
+            Api::Wgpu | Api::Bevy => language == Language::Rust,
+            _ => true,
+        })
+    }
+
+    pub fn named(type_name: &str, language: Language) -> Option<&'static Self> {
+        let name = unversioned(last_segment(type_name));
+        Self::all(language).find(|schema| schema.type_name == name)
+    }
+
+    pub fn taken_by(function: &str, language: Language) -> Option<&'static Self> {
+        Self::all(language).find(|schema| schema.consumer == unversioned(function))
+    }
+
+    /// The struct that assigning `code` to `member` points to, where no declaration says.
+    pub fn hinted_by(member: &str, code: &str, language: Language) -> Option<&'static Self> {
+        Self::all(language)
+            .find(|schema| schema.has(member) && schema.prefixes.iter().any(|prefix| code.contains(prefix)))
+    }
+
+    pub fn has(&self, member: &str) -> bool {
+        self.members.iter().any(|(name, _)| *name == member)
+    }
+
+    pub fn api(&self, language: Language) -> Api {
+        match self.api {
+            Api::CudaRuntime | Api::CudaDriver if language == Language::Rust => Api::Cudarc,
+            api => api,
+        }
+    }
+
+    pub fn is_sampler(&self) -> bool {
+        matches!(self.api, Api::Wgpu | Api::Bevy)
+    }
+}
+
+fn unversioned(name: &str) -> &str {
+    ["_st", "_v1", "_v2"].into_iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name)
+}
+
+pub(super) fn last_segment(path: &str) -> &str {
+    path.rsplit("::").next().unwrap_or(path)
+}
+
+/// Whether `source` could hold a descriptor at all.
+pub(super) fn is_mentioned(source: &str) -> bool {
+    let words = SCHEMAS.iter().flat_map(|schema| schema.prefixes.iter().chain([&schema.type_name]));
+    words.chain(&["create_sampler", "ImageSampler::", "ImagePlugin::"]).any(|word| source.contains(word))
+}
+
+pub(super) fn is_member(name: &str) -> bool {
+    SCHEMAS.iter().any(|schema| schema.has(name))
+}
+
+/// How many values a member holds.
+pub(super) fn parts(member: &str) -> usize {
+    match member {
+        "addressMode" | "addressModes" => 3,
+        "borderColor" | "borderColors" | "border_color" => 4,
+        "reserved" => 12,
+        _ => 1,
+    }
+}
+
+/// What a member holds when the code leaves it out. All of CUDA's, HIP's and CuPy's are zero.
+pub(super) fn default(member: &str) -> Value {
+    match member {
+        "address_mode_u" | "address_mode_v" | "address_mode_w" | "anisotropy_clamp" => Value::Int(1),
+        "lod_max_clamp" => Value::Float(32.0),
+        "compare" => Value::Nothing,
+        _ => Value::Int(0),
+    }
+}
+
+/// The value of a library's constant. wgpu's and Bevy's variants get CUDA's numbers.
+pub(super) fn constant(path: &str, language: Language) -> Option<Value> {
+    let (owner, name) = path.rsplit_once("::").unwrap_or(("", path));
+    let number = |rest: &str, names: &[&str]| {
+        names.iter().position(|name| name.eq_ignore_ascii_case(rest)).map(|index| Value::Int(index as i64))
+    };
+    let after = |prefixes: [&str; 4]| prefixes.into_iter().find_map(|prefix| name.strip_prefix(prefix));
+    if let Some(rest) =
+        after(["cudaAddressMode", "hipAddressMode", "CU_TR_ADDRESS_MODE_", "HIP_TR_ADDRESS_MODE_"])
+    {
+        return number(rest, &["Wrap", "Clamp", "Mirror", "Border"]);
+    }
+    if let Some(rest) =
+        after(["cudaFilterMode", "hipFilterMode", "CU_TR_FILTER_MODE_", "HIP_TR_FILTER_MODE_"])
+    {
+        return number(rest, &["Point", "Linear"]);
+    }
+    if let Some(rest) = after(["cudaReadMode", "hipReadMode", "CU_TRSF_", "HIP_TRSF_"]) {
+        let flag = FLAGS.iter().find(|(flag, ..)| *flag == rest).map(|&(_, bit, _)| Value::Int(bit.into()));
+        return flag.or_else(|| number(rest, &["ElementType", "NormalizedFloat"]));
+    }
+    let of = |family: &str| {
+        let owner = owner.trim_start_matches("Image").trim_start_matches("Mipmap");
+        language == Language::Rust && (owner.is_empty() || owner == family)
+    };
+    let colour = |grey, alpha| Some(Value::List([grey, grey, grey, alpha].map(Value::Float).to_vec()));
+    match name {
+        "Repeat" | "ClampToEdge" | "MirrorRepeat" | "ClampToBorder" if of("AddressMode") => {
+            number(name, &["Repeat", "ClampToEdge", "MirrorRepeat", "ClampToBorder"])
+        }
+        "Nearest" | "Linear" if of("FilterMode") => number(name, &["Nearest", "Linear"]),
+        "TransparentBlack" | "Zero" if of("SamplerBorderColor") => colour(0.0, 0.0),
+        "OpaqueBlack" if of("SamplerBorderColor") => colour(0.0, 1.0),
+        "OpaqueWhite" if of("SamplerBorderColor") => colour(1.0, 1.0),
+        _ => match path {
+            "None" => Some(Value::Nothing),
+            "TRUE" => Some(Value::Int(1)),
+            "FALSE" => Some(Value::Int(0)),
+            "FLT_MAX" | "f32::MAX" => Some(Value::Float(f32::MAX.into())),
+            "f32::MIN" => Some(Value::Float(f32::MIN.into())),
+            "INFINITY" | "f32::INFINITY" => Some(Value::Float(f64::INFINITY)),
+            _ => None,
+        },
+    }
+}
