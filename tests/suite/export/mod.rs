@@ -1,0 +1,4 @@
+mod cases;
+mod compile;
+mod run;
+mod tools;
