@@ -1,1 +1,317 @@
-//! A real wgpu sampler.
+//! A real wgpu sampler. The shader supplies what the sampler lacks, as a [`Plan`] lays out.
+
+mod adapter;
+mod fields;
+mod formats;
+mod gpu;
+mod plan;
+mod quads;
+mod shader;
+mod tiles;
+mod upload;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
+
+pub use adapter::{Adapter, adapters};
+pub use formats::Conversion;
+use gpu::Gpu;
+pub use plan::{Capabilities, Plan};
+use quads::Spacing;
+use rayon::prelude::*;
+use shader::Shader;
+use tiles::{Program, Scratch, Tiles};
+
+use super::{Backend, BackendKind, Identity, Job, Remarks};
+use crate::descriptor::Field;
+use crate::support::Resident;
+use crate::texture::{Format, Layout, Shape};
+use crate::{Descriptor, Fetch, Queries, Result, Task, Texture};
+
+/// What a driver's anisotropic `textureSampleGrad` goes by.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+enum Anisotropy {
+    Gradients,
+    /// See [`quads`]. Some such drivers also disregard how much anisotropy is allowed.
+    NeighbouringLanes {
+        limited: bool,
+    },
+    Ignored,
+}
+
+/// A set of queries on the device, as it is or in quads.
+struct Lanes {
+    tiles: Tiles,
+    /// What the quads were arranged for, and the lane that answers each query.
+    quads: Option<(Spacing, Vec<u32>)>,
+}
+
+pub struct Wgpu {
+    identity: Identity,
+    adapter: Adapter,
+    gpu: Gpu,
+    /// Measured when first needed.
+    anisotropy: OnceLock<Anisotropy>,
+    pipelines: Mutex<HashMap<Shader, wgpu::ComputePipeline>>,
+    /// One upload for each format that a texture has been read in.
+    textures: Mutex<Resident<Vec<wgpu::Texture>>>,
+    queries: Mutex<Resident<Vec<Arc<Lanes>>>>,
+    spare_scratch: Mutex<Vec<Scratch>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Wgpu {
+    /// Opens the best adapter, or the one that `adapter` names: its index in [`adapters`], or part of
+    /// its name, API or PCI bus id.
+    pub fn open(adapter: Option<&str>) -> Result<Self> {
+        Self::open_with(adapter, Capabilities::NATIVE)
+    }
+
+    /// Like [`Self::open`], but using no more than `allowed`, to show what a lesser device would do.
+    pub fn open_with(adapter: Option<&str>, allowed: Capabilities) -> Result<Self> {
+        let chosen = adapter::choose(adapter)?;
+        let adapter = Adapter::describe(&chosen);
+        let driver = format!("{}, {}", adapter.api, adapter.driver);
+        Ok(Self {
+            identity: Identity { backend: BackendKind::Wgpu, device: adapter.name.clone(), driver },
+            adapter,
+            gpu: Gpu::open(&chosen, allowed.features)?,
+            anisotropy: if allowed.anisotropy { OnceLock::new() } else { Anisotropy::Ignored.into() },
+            pipelines: Mutex::default(),
+            textures: Mutex::default(),
+            queries: Mutex::default(),
+            spare_scratch: Mutex::default(),
+        })
+    }
+
+    pub fn adapter(&self) -> &Adapter {
+        &self.adapter
+    }
+
+    pub fn device(&self) -> &wgpu::Device {
+        &self.gpu.device
+    }
+
+    /// How many shaders have been compiled.
+    pub fn shader_count(&self) -> usize {
+        lock(&self.pipelines).len()
+    }
+
+    /// How many textures and query sets are on the device.
+    pub fn resident_count(&self) -> usize {
+        lock(&self.textures).count() + lock(&self.queries).count()
+    }
+
+    /// The plan for this driver, and how to arrange the queries if it needs them in quads.
+    fn plan(&self, effective: &Descriptor, layout: &Layout, fetch: Fetch) -> Result<(Plan, Option<Spacing>)> {
+        let features = self.gpu.device.features();
+        let plan = |anisotropy| Plan::new(effective, layout, fetch, Capabilities { features, anisotropy });
+        let mut native = plan(true);
+        let anisotropic = native.is_anisotropic();
+        let Some(sampler) = native.sampler.as_mut().filter(|sampler| sampler.anisotropy_clamp > 1) else {
+            return Ok((native, None));
+        };
+        Ok(match self.anisotropy()? {
+            Anisotropy::Gradients => (native, None),
+            // Such a driver would take a footprint from the lanes even for an explicit level.
+            _ if !anisotropic => {
+                sampler.anisotropy_clamp = 1;
+                native.white_sampler.iter_mut().for_each(|sampler| sampler.anisotropy_clamp = 1);
+                (native, None)
+            }
+            // It looks at u and v alone, so lanes cannot describe a footprint in a volume or on a cube.
+            Anisotropy::NeighbouringLanes { .. } if matches!(layout.shape, Shape::D2 | Shape::Layered) => {
+                let spacing = Spacing::of(&native);
+                (native, Some(spacing))
+            }
+            Anisotropy::NeighbouringLanes { .. } | Anisotropy::Ignored => (plan(false), None),
+        })
+    }
+
+    /// Fetches a footprint of 32 by 4 texels, in every lane, from a texture whose level k holds k.
+    /// The gradients give level 2, the lanes level 0, and no anisotropy level 5. A limit of 2 gives 4.
+    fn anisotropy(&self) -> Result<Anisotropy> {
+        if let Some(known) = self.anisotropy.get() {
+            return Ok(*known);
+        }
+        let layout = Layout::new(Format::UCHAR4, Shape::D2, [64, 64, 1]).mipmapped(7);
+        let levels = (0..7).map(|level| vec![level as u8; layout.level_bytes(level) as usize].into());
+        let texture = Texture::new(layout, levels.collect())?;
+        let queries =
+            Queries::from_rows(Fetch::Grad, Shape::D2, &[0.5, 0.5, 0.5, 0.0, 0.0, 0.0625].repeat(4))?;
+        let level = |max_anisotropy, in_quads: bool| -> Result<f32> {
+            let descriptor = Descriptor { max_anisotropy, srgb: false, ..Descriptor::default() };
+            let plan = Plan::new(&descriptor, &layout, Fetch::Grad, Capabilities::NATIVE);
+            let (spacing, mut results) = (in_quads.then(|| Spacing::of(&plan)), [[0; 4]; 4]);
+            self.run(&plan, spacing, &texture, &queries, &Task::default(), &mut results)?;
+            Ok(255.0 * f32::from_bits(results[0][0]))
+        };
+        let measured = match level(16, false)? {
+            ..0.5 => Anisotropy::NeighbouringLanes { limited: level(2, true)? > 2.5 },
+            4.5.. => Anisotropy::Ignored,
+            _ => Anisotropy::Gradients,
+        };
+        Ok(*self.anisotropy.get_or_init(|| measured))
+    }
+
+    fn pipeline(&self, shader: Shader) -> Result<wgpu::ComputePipeline> {
+        let mut pipelines = lock(&self.pipelines);
+        if let Some(pipeline) = pipelines.get(&shader) {
+            return Ok(pipeline.clone());
+        }
+        let device = &self.gpu.device;
+        let pipeline = self.gpu.guarded(|| {
+            let source = wgpu::ShaderSource::Wgsl(shader.source().into());
+            Ok(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: None,
+                layout: None,
+                module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            }))
+        })?;
+        pipelines.insert(shader, pipeline.clone());
+        Ok(pipeline)
+    }
+
+    fn resident_texture(&self, plan: &Plan, texture: &Texture, task: &Task) -> Result<wgpu::Texture> {
+        upload::extent(&self.gpu, plan)?;
+        let format = upload::allocated_format(&self.gpu, plan);
+        let mut textures = lock(&self.textures);
+        let uploads = textures.get_or_upload(texture.id(), || Ok(Vec::new()))?;
+        if let Some(found) = uploads.iter().find(|uploaded| uploaded.format() == format) {
+            return Ok(found.clone());
+        }
+        let uploaded = upload::upload(&self.gpu, plan, texture, task)?;
+        uploads.push(uploaded.clone());
+        Ok(uploaded)
+    }
+
+    fn resident_lanes(&self, queries: &Queries, spacing: Option<Spacing>, task: &Task) -> Result<Arc<Lanes>> {
+        let arranged_for = |lanes: &Lanes| lanes.quads.as_ref().map(|(spacing, _)| *spacing);
+        let with_kept = |action: &mut dyn FnMut(&mut Vec<Arc<Lanes>>)| {
+            lock(&self.queries).get_or_upload(queries.id(), || Ok(Vec::new())).map(action)
+        };
+        let mut found = None;
+        with_kept(&mut |kept| found = kept.iter().find(|lanes| arranged_for(lanes) == spacing).cloned())?;
+        if let Some(found) = found {
+            return Ok(found);
+        }
+        // No lock is held here: arranging runs on rayon's threads, which may be sampling too.
+        let arranged = spacing.map(|spacing| spacing.arrange(queries));
+        let values = arranged.as_ref().map_or(queries.values(), |quads| &quads.values);
+        let tiles = Tiles::upload(&self.gpu, values, queries.columns().count(), task)?;
+        let lanes = Arc::new(Lanes { tiles, quads: spacing.zip(arranged.map(|quads| quads.lanes)) });
+        with_kept(&mut |kept| {
+            // The plain upload and the latest arrangement stay.
+            kept.retain(|old| old.quads.is_some() != spacing.is_some());
+            kept.push(Arc::clone(&lanes));
+        })?;
+        Ok(lanes)
+    }
+
+    fn program(&self, plan: &Plan, texture: &wgpu::Texture, column_length: usize) -> Result<Program> {
+        let gpu = &self.gpu;
+        let pipeline = self.pipeline(plan.shader())?;
+        gpu.guarded(|| {
+            let view = texture.create_view(&wgpu::TextureViewDescriptor {
+                format: Some(plan.format),
+                dimension: Some(plan.view),
+                ..Default::default()
+            });
+            let descriptors = plan.sampler.iter().chain(&plan.white_sampler);
+            let samplers: Vec<_> = descriptors.map(|sampler| gpu.device.create_sampler(sampler)).collect();
+            let resources = std::iter::once(wgpu::BindingResource::TextureView(&view))
+                .chain(samplers.iter().map(wgpu::BindingResource::Sampler));
+            let texture_group = tiles::bind_group(gpu, &pipeline, 0, resources);
+            let numbers = plan.settings(column_length);
+            let settings =
+                gpu.buffer(size_of_val(&numbers), wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
+            gpu.queue.write_buffer(&settings, 0, bytemuck::bytes_of(&numbers));
+            Ok(Program { pipeline, texture_group, settings })
+        })
+    }
+
+    fn run(
+        &self,
+        plan: &Plan,
+        spacing: Option<Spacing>,
+        texture: &Texture,
+        queries: &Queries,
+        task: &Task,
+        results: &mut [[u32; 4]],
+    ) -> Result<Duration> {
+        let texture = self.resident_texture(plan, texture, task)?;
+        let lanes = self.resident_lanes(queries, spacing, task)?;
+        let program = self.program(plan, &texture, lanes.tiles.length)?;
+        let Some((_, answering)) = &lanes.quads else {
+            return self.run_tiles(&program, &lanes.tiles, task, results);
+        };
+        let mut of_lanes = bytemuck::zeroed_vec(lanes.tiles.count);
+        let time = self.run_tiles(&program, &lanes.tiles, task, &mut of_lanes)?;
+        results.par_iter_mut().zip(answering).for_each(|(result, &lane)| *result = of_lanes[lane as usize]);
+        Ok(time)
+    }
+
+    /// No lock is held meanwhile, so the device's queue takes turns among threads.
+    fn run_tiles(
+        &self,
+        program: &Program,
+        tiles: &Tiles,
+        task: &Task,
+        results: &mut [[u32; 4]],
+    ) -> Result<Duration> {
+        let gpu = &self.gpu;
+        let spare = lock(&self.spare_scratch).pop();
+        let scratch = spare.map_or_else(|| gpu.guarded(|| Ok(Scratch::new(gpu))), Ok)?;
+        let mut time = Duration::ZERO;
+        for (tile, results) in tiles.buffers.iter().zip(results.chunks_mut(tiles.length)) {
+            task.check()?;
+            time += gpu.guarded(|| scratch.run(gpu, program, tile, results))?;
+        }
+        lock(&self.spare_scratch).push(scratch);
+        Ok(time)
+    }
+}
+
+impl Backend for Wgpu {
+    fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    fn pci_bus_id(&self) -> Option<&str> {
+        self.adapter.pci_bus_id.as_deref()
+    }
+
+    fn fetch(&self, job: &Job, results: &mut [[u32; 4]]) -> Result<Duration> {
+        let (plan, spacing) = self.plan(job.effective, job.texture.layout(), job.queries.fetch())?;
+        self.run(&plan, spacing, job.texture, job.queries, job.task, results)
+    }
+
+    fn remarks(&self, texture: &Texture, effective: &Descriptor, fetch: Fetch) -> Remarks {
+        let (plan, spacing) = match self.plan(effective, texture.layout(), fetch) {
+            Ok(planned) => planned,
+            Err(error) => return Remarks { notes: vec![error.to_string()], ..Remarks::default() },
+        };
+        let mut notes = plan.notes();
+        notes.extend(spacing.map(|_| {
+            "this driver takes an anisotropic footprint from neighbouring lanes and not from the gradients, \
+             so queries run as 2x2 quads"
+                .to_owned()
+        }));
+        let mut fields = plan.fields();
+        if spacing.is_some()
+            && self.anisotropy.get() == Some(&Anisotropy::NeighbouringLanes { limited: false })
+        {
+            let limit = "this driver disregards the limit: every maxAnisotropy above 1 gives the same result";
+            notes.push(limit.into());
+            fields[Field::MaxAnisotropy as usize].reason += &format!(", but {limit}");
+        }
+        Remarks { standing: None, fields, notes }
+    }
+}
