@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
-use super::{Backend, BackendKind, exact::Exact};
+use super::{Backend, BackendKind, exact::Exact, model::Model};
 use crate::{Error, Result, bad_input};
 
 /// A device that a backend can run on.
@@ -34,12 +34,21 @@ fn devices_of(backend: BackendKind) -> Result<Vec<Device>> {
         #[cfg(feature = "cuda")]
         BackendKind::Cuda => Ok(super::cuda::devices()?
             .into_iter()
-            .map(|device| Device {
-                spec: format!("cuda:{}", device.ordinal),
-                name: device.name,
-                driver: device.driver,
-            })
+            .map(|device| Device { spec: format!("cuda:{}", device.ordinal), name: device.name, driver: device.driver })
             .collect()),
+        #[cfg(feature = "wgpu")]
+        BackendKind::Wgpu
+            if let adapters = super::wgpu::adapters()
+                && !adapters.is_empty() =>
+        {
+            let describe = |(index, adapter): (usize, super::wgpu::Adapter)| Device {
+                spec: format!("wgpu:{index}"),
+                name: adapter.name,
+                driver: format!("{}, {}", adapter.api, adapter.driver),
+            };
+            Ok(adapters.into_iter().enumerate().map(describe).collect())
+        }
+        // A CPU backend describes itself, and a missing one says why.
         _ => {
             let identity = open_kind(backend, None)?.identity().clone();
             Ok(vec![Device { spec: backend.to_string(), name: identity.device, driver: identity.driver }])
@@ -60,12 +69,12 @@ fn open_kind(backend: BackendKind, device: Option<&str>) -> Result<Arc<dyn Backe
         BackendKind::Model | BackendKind::Exact if device.is_some() => {
             bad_input!("{backend} runs on the CPU, and takes no device")
         }
-        BackendKind::Model => return Err(Error::Unavailable("model is not built yet".into())),
+        BackendKind::Model => Arc::new(Model::new()),
         BackendKind::Exact => Arc::new(Exact::new()),
         #[cfg(feature = "cuda")]
         BackendKind::Cuda => Arc::new(super::cuda::Cuda::open(device)?),
         #[cfg(feature = "wgpu")]
-        BackendKind::Wgpu => return Err(Error::Unavailable("wgpu is not built yet".into())),
+        BackendKind::Wgpu => Arc::new(super::wgpu::Wgpu::open(device)?),
         #[cfg(not(all(feature = "cuda", feature = "wgpu")))]
         _ => return Err(Error::Unavailable(format!("this build lacks the {backend} feature"))),
     })
@@ -89,6 +98,15 @@ pub fn default_b(a: Option<&dyn Backend>) -> Result<Arc<dyn Backend>> {
     }
 }
 
+/// The index of the best wgpu adapter on the GPU that `cuda` uses: by bus address, or else by name.
+#[cfg(feature = "wgpu")]
+fn adapter_of(cuda: &dyn Backend) -> Option<usize> {
+    let adapters = super::wgpu::adapters();
+    let by_address = adapters.iter().position(|adapter| adapter.pci_bus_id.as_deref() == cuda.pci_bus_id());
+    by_address.or_else(|| adapters.iter().position(|adapter| adapter.name == cuda.identity().device))
+}
+
+#[cfg(not(feature = "wgpu"))]
 fn adapter_of(_: &dyn Backend) -> Option<usize> {
     None
 }

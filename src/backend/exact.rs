@@ -10,7 +10,7 @@ use super::{Backend, BackendKind, Identity, Job, Remarks, SampleKind};
 use crate::descriptor::{AddressMode, FilterMode, stored_border};
 use crate::scene::{Point, cube};
 use crate::support::Resident;
-use crate::texture::{Layout, Shape, srgb};
+use crate::texture::{Layout, Shape, bc, srgb};
 use crate::{Descriptor, Fetch, Queries, Result, Texture};
 
 type Texel = [f64; 4];
@@ -44,9 +44,7 @@ impl Backend for Exact {
         if texture.format().block().is_some() {
             let mut expanded = self.expanded.lock().unwrap_or_else(PoisonError::into_inner);
             texture = expanded
-                .get_or_upload(job.texture.id(), || {
-                    Err(crate::Error::Unsupported("exact cannot read compressed textures".into()))
-                })?
+                .get_or_upload(job.texture.id(), || bc::expand(job.texture))?
                 .clone();
         }
         let sampler = Sampler::new(&texture, job);

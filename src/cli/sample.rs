@@ -1,14 +1,86 @@
-use super::Status;
-use super::options::Shared;
-use crate::{Error, Result};
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::options::{BackendArg, QueryArgs, Shared};
+use super::{Status, terminal};
+use crate::backend::{Identity, Remarks};
+use crate::report::output::{self, FileKind};
+use crate::support::files;
+use crate::{Backend, Descriptor, Fetch, Result, Texture, bad_input, descriptor};
+
+const EXAMPLES: &str = "\
+Examples:
+  texelscope sample photo.png --fetch lod --at 0.5,0.25,1.5
+  texelscope sample volume.npy --set normalizedCoords=false --queries points.csv -o values.npy";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
+    #[command(flatten)]
+    queries: QueryArgs,
+    #[command(flatten)]
+    backend: BackendArg,
+    /// Write the N x 4 results to a file, and do not print them
+    #[arg(short, long, value_name = "OUT.npy|csv")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     shared: Shared,
 }
 
+/// Who answered, and what to know about the answer.
+#[derive(Serialize)]
+pub struct Provenance<'a> {
+    #[serde(flatten)]
+    identity: &'a Identity,
+    #[serde(flatten)]
+    remarks: Remarks,
+}
+
+impl<'a> Provenance<'a> {
+    pub fn new(backend: &'a dyn Backend, texture: &Texture, effective: &Descriptor, fetch: Fetch) -> Self {
+        Self { identity: backend.identity(), remarks: backend.remarks(texture, effective, fetch) }
+    }
+
+    pub fn note(&self) {
+        terminal::note(self.identity);
+        terminal::remark_lines(&self.remarks).iter().for_each(|line| terminal::note(format_args!("  {line}")));
+    }
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    provenance: Provenance<'a>,
+    function: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    samples: Option<Vec<serde_json::Value>>,
+}
+
 pub fn run(args: Args) -> Result<Status> {
-    args.shared.preset()?;
-    Err(Error::Unsupported("sample is not built yet".into()))
+    let kind = args.output.as_deref().map(|path| FileKind::of(path, &[FileKind::Npy, FileKind::Csv])).transpose()?;
+    let setup = args.shared.setup()?;
+    let texture = &setup.texture;
+    let effective = descriptor::check(&setup.descriptor, texture.layout()).effective()?;
+    let Some(queries) = args.queries.read(&setup)? else {
+        bad_input!("say where to fetch, with --at U,V or --queries FILE");
+    };
+    let backend = args.backend.open()?;
+    let samples = terminal::with_progress(|task| backend.sample_in(task, texture, &setup.descriptor, &queries))?;
+
+    if let Some(path) = &args.output {
+        let is_csv = kind == Some(FileKind::Csv);
+        files::write(path, &if is_csv { output::lines(&samples, ",").into() } else { output::npy(&samples, None) })?;
+    }
+    let provenance = Provenance::new(&*backend, texture, &effective, queries.fetch());
+    if args.shared.json() {
+        let samples = args.output.is_none().then(|| (0..samples.len()).map(|index| samples.json(index)).collect());
+        terminal::print_json(&Report { provenance, function: queries.fetch().function(texture.layout()), samples });
+    } else {
+        provenance.note();
+        if args.output.is_none() {
+            terminal::print(output::lines(&samples, " ").trim_end());
+        }
+    }
+    Ok(Status::Done)
 }

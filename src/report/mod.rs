@@ -2,5 +2,6 @@
 
 pub mod comparison;
 pub mod html;
+pub mod output;
 pub mod picture;
 pub mod source;

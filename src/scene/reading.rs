@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::{Columns, Fetch, Queries};
 use crate::support::{files, names};
-use crate::texture::Layout;
+use crate::texture::load::npy;
+use crate::texture::{Layout, Shape};
 use crate::{Error, Result, bad_input};
 
 impl Queries {
@@ -20,7 +21,7 @@ impl Queries {
     /// One query from each row of an NPY or CSV file. Without `fetch`, the number of columns chooses it.
     pub fn read(path: &Path, fetch: Option<Fetch>, layout: &Layout) -> Result<Self> {
         let table = if files::extension(path) == "npy" {
-            Table::from_npy(path)?
+            Table::from_npy(path, layout)?
         } else {
             Table::from_csv(&files::read_text(path)?).map_err(|error| error.about(path.display()))?
         };
@@ -50,8 +51,12 @@ impl Table {
         Queries::check_count(self.values.len() / width.max(1))
     }
 
-    fn from_npy(path: &Path) -> Result<Self> {
-        Err(files::error(path, "NPY queries are not built yet"))
+    /// The last axis holds each query's columns. A flat list is one query, or many of a 1D texture.
+    fn from_npy(path: &Path, layout: &Layout) -> Result<Self> {
+        let array = npy::read(path)?;
+        let is_list = array.dims.len() == 1 && layout.shape == Shape::D1;
+        let width = array.dims.last().filter(|_| !is_list).map_or(1, |&last| last);
+        Ok(Self { width, values: array.to_f32(), header: Vec::new() })
     }
 
     /// Reads numbers apart by commas, semicolons, tabs or spaces, under any title and header lines.
@@ -93,15 +98,6 @@ impl Table {
             bad_input!("there are no queries");
         }
         let columns = |fetch| Columns::of(fetch, layout.shape);
-        // One flat list is as many queries as it fills.
-        if self.width == 0 {
-            self.width = if layout.shape.coordinates() == 1 && fetch.is_none_or(|fetch| fetch == Fetch::Base)
-            {
-                1
-            } else {
-                self.values.len()
-            };
-        }
         let fitting = [Fetch::Base, Fetch::Lod, Fetch::Grad]
             .into_iter()
             .find(|&fetch| columns(fetch).count() == self.width);
@@ -145,8 +141,13 @@ fn is_heading(cells: &[&str], delimiter: char) -> bool {
     let is_word = |cell: &str| {
         number(cell).is_err() && !cell.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
     };
-    cells[0].is_empty()
-        || if delimiter == ' ' { is_word(cells[0]) } else { cells.iter().all(|cell| is_word(cell)) }
+    // pandas numbers the columns that have no names, after an empty corner.
+    let numbered = cells.len() > 1 && cells[1..].iter().enumerate().all(|(index, cell)| cell.parse() == Ok(index));
+    match cells {
+        ["", ..] if numbered => true,
+        [first, ..] if delimiter == ' ' => is_word(first),
+        _ => cells.iter().all(|cell| is_word(cell)),
+    }
 }
 
 /// A column's name, with the usual other spellings folded together.

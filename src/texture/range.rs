@@ -2,7 +2,7 @@ use bytemuck::Pod;
 use half::f16;
 use rayon::prelude::*;
 
-use super::{Scalar, Texture};
+use super::{Scalar, Texture, bc};
 
 const EMPTY: [f64; 2] = [f64::INFINITY, f64::NEG_INFINITY];
 
@@ -13,7 +13,7 @@ impl Texture {
             return *range;
         }
         // Not under the cell's lock: a rayon thread that waited here could be asked to run this very scan.
-        let range = if self.format().block().is_some() { EMPTY } else { self.scan() };
+        let range = bc::expand(self).map_or(EMPTY, |plain| plain.scan());
         *self.range.get_or_init(|| if range == EMPTY { [0.0; 2] } else { range })
     }
 
