@@ -34,7 +34,11 @@ fn devices_of(backend: BackendKind) -> Result<Vec<Device>> {
         #[cfg(feature = "cuda")]
         BackendKind::Cuda => Ok(super::cuda::devices()?
             .into_iter()
-            .map(|device| Device { spec: format!("cuda:{}", device.ordinal), name: device.name, driver: device.driver })
+            .map(|device| Device {
+                spec: format!("cuda:{}", device.ordinal),
+                name: device.name,
+                driver: device.driver,
+            })
             .collect()),
         #[cfg(feature = "wgpu")]
         BackendKind::Wgpu

@@ -43,9 +43,7 @@ impl Backend for Exact {
         let mut texture = job.texture.clone();
         if texture.format().block().is_some() {
             let mut expanded = self.expanded.lock().unwrap_or_else(PoisonError::into_inner);
-            texture = expanded
-                .get_or_upload(job.texture.id(), || bc::expand(job.texture))?
-                .clone();
+            texture = expanded.get_or_upload(job.texture.id(), || bc::expand(job.texture))?.clone();
         }
         let sampler = Sampler::new(&texture, job);
         let kind = job.kind();

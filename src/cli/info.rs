@@ -29,9 +29,10 @@ struct Report<'a> {
     width: u32,
     height: u32,
     depth: u32,
-    /// Pages, frames and parts count as layers.
     layers: u32,
     faces: u32,
+    /// Pages, frames or parts in the file.
+    pages: u32,
     stored_levels: u32,
     format: String,
     stored_format: &'a str,
@@ -61,7 +62,8 @@ pub fn run(args: Args) -> Result<Status> {
         width,
         height,
         depth,
-        layers: origin.pages.unwrap_or(layout.layers),
+        layers: layout.layers,
+        pages: origin.pages.unwrap_or(1),
         faces: layout.shape.faces(),
         stored_levels: origin.stored_levels,
         format: layout.format.to_string(),
@@ -91,12 +93,24 @@ fn print(report: &Report, places: &[[u32; 2]]) {
     let Report { width, height, depth, layers, faces, shape, format, stored_format, range, .. } = report;
     let line = |label: &str, text: String| terminal::print(format_args!("{label:<10}{text}"));
     // f32 has the digits of everything but large integers.
-    let number = |value: &f64| if value.fract() == 0.0 && value.abs() < 1e20 { value.to_string() } else { format!("{:?}", *value as f32) };
+    let number = |value: &f64| {
+        if value.fract() == 0.0 && value.abs() < 1e20 {
+            value.to_string()
+        } else {
+            format!("{:?}", *value as f32)
+        }
+    };
     let numbers = |values: &[f64]| values.iter().map(number).collect::<Vec<_>>().join(" ");
     line("size", format!("{width} x {height} x {depth}, {shape}; layers {layers}, faces {faces}"));
     line("format", format!("{format}, stored as {stored_format}"));
-    line("content", format!("{}, stored from {} to {}", report.content, number(&range[0]), number(&range[1])));
-    line("resource", format!("{}; levels {}, in the file {}", report.resource, report.levels, report.stored_levels));
+    line(
+        "content",
+        format!("{}, stored from {} to {}", report.content, number(&range[0]), number(&range[1])),
+    );
+    line(
+        "resource",
+        format!("{}; levels {}, in the file {}", report.resource, report.levels, report.stored_levels),
+    );
     for (([x, y], rgba), stored) in places.iter().zip(&report.texels).zip(&report.stored_texels) {
         line("texel", format!("{x},{y}: RGBA {}, stored as {}", numbers(rgba), numbers(stored)));
     }

@@ -43,11 +43,16 @@ pub fn run(args: Args) -> Result<Status> {
     let effective = descriptor::check(&setup.descriptor, texture.layout()).effective()?;
     let queries = scene.queries(texture.layout(), effective.normalized_coords)?;
     let backend = args.backend.open()?;
-    let samples = terminal::with_progress(|task| backend.sample_in(task, texture, &setup.descriptor, &queries))?;
+    let samples =
+        terminal::with_progress(|task| backend.sample_in(task, texture, &setup.descriptor, &queries))?;
 
     let bytes = match kind {
-        FileKind::Png if scene.kind == SceneKind::Line => Picture::graph(&samples, scene.size, texture.format().channels).png(),
-        FileKind::Png => Display { range: args.range, ..Display::default() }.picture(&samples, scene.size, texture, &effective).png(),
+        FileKind::Png if scene.kind == SceneKind::Line => {
+            Picture::graph(&samples, scene.size, texture.format().channels).png()
+        }
+        FileKind::Png => Display { range: args.range, ..Display::default() }
+            .picture(&samples, scene.size, texture, &effective)
+            .png(),
         FileKind::Exr => output::exr(&samples, scene.grid())?,
         FileKind::Npy | FileKind::Csv => output::npy(&samples, Some(scene.grid())),
     };

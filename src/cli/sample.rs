@@ -44,7 +44,9 @@ impl<'a> Provenance<'a> {
 
     pub fn note(&self) {
         terminal::note(self.identity);
-        terminal::remark_lines(&self.remarks).iter().for_each(|line| terminal::note(format_args!("  {line}")));
+        terminal::remark_lines(&self.remarks)
+            .iter()
+            .for_each(|line| terminal::note(format_args!("  {line}")));
     }
 }
 
@@ -58,7 +60,8 @@ struct Report<'a> {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let kind = args.output.as_deref().map(|path| FileKind::of(path, &[FileKind::Npy, FileKind::Csv])).transpose()?;
+    let kind =
+        args.output.as_deref().map(|path| FileKind::of(path, &[FileKind::Npy, FileKind::Csv])).transpose()?;
     let setup = args.shared.setup()?;
     let texture = &setup.texture;
     let effective = descriptor::check(&setup.descriptor, texture.layout()).effective()?;
@@ -66,16 +69,25 @@ pub fn run(args: Args) -> Result<Status> {
         bad_input!("say where to fetch, with --at U,V or --queries FILE");
     };
     let backend = args.backend.open()?;
-    let samples = terminal::with_progress(|task| backend.sample_in(task, texture, &setup.descriptor, &queries))?;
+    let samples =
+        terminal::with_progress(|task| backend.sample_in(task, texture, &setup.descriptor, &queries))?;
 
     if let Some(path) = &args.output {
         let is_csv = kind == Some(FileKind::Csv);
-        files::write(path, &if is_csv { output::lines(&samples, ",").into() } else { output::npy(&samples, None) })?;
+        files::write(
+            path,
+            &if is_csv { output::lines(&samples, ",").into() } else { output::npy(&samples, None) },
+        )?;
     }
     let provenance = Provenance::new(&*backend, texture, &effective, queries.fetch());
     if args.shared.json() {
-        let samples = args.output.is_none().then(|| (0..samples.len()).map(|index| samples.json(index)).collect());
-        terminal::print_json(&Report { provenance, function: queries.fetch().function(texture.layout()), samples });
+        let samples =
+            args.output.is_none().then(|| (0..samples.len()).map(|index| samples.json(index)).collect());
+        terminal::print_json(&Report {
+            provenance,
+            function: queries.fetch().function(texture.layout()),
+            samples,
+        });
     } else {
         provenance.note();
         if args.output.is_none() {

@@ -49,7 +49,11 @@ pub fn npy(samples: &Samples, grid: Option<[u32; 2]>) -> Vec<u8> {
         return npy::to_bytes(&dims, samples.words(), scalar);
     }
     let halves = samples.words().as_flattened().iter().zip(samples.high_words().as_flattened());
-    npy::to_bytes(&dims, &halves.map(|(&low, &high)| u64::from(high) << 32 | u64::from(low)).collect::<Vec<_>>(), scalar)
+    npy::to_bytes(
+        &dims,
+        &halves.map(|(&low, &high)| u64::from(high) << 32 | u64::from(low)).collect::<Vec<_>>(),
+        scalar,
+    )
 }
 
 /// One line of four numbers per sample, with no header.
@@ -64,7 +68,9 @@ pub fn exr(samples: &Samples, grid: [u32; 2]) -> Result<Vec<u8>> {
     let mut file = Cursor::new(Vec::new());
     match samples.kind() {
         SampleKind::F32 => {
-            let channels = SpecificChannels::rgba(|place| <(f32, f32, f32, f32)>::from(words(place).map(f32::from_bits)));
+            let channels = SpecificChannels::rgba(|place| {
+                <(f32, f32, f32, f32)>::from(words(place).map(f32::from_bits))
+            });
             Image::from_channels(size, channels).write().to_buffered(&mut file)
         }
         SampleKind::U32 => {

@@ -142,7 +142,8 @@ fn is_heading(cells: &[&str], delimiter: char) -> bool {
         number(cell).is_err() && !cell.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
     };
     // pandas numbers the columns that have no names, after an empty corner.
-    let numbered = cells.len() > 1 && cells[1..].iter().enumerate().all(|(index, cell)| cell.parse() == Ok(index));
+    let numbered =
+        cells.len() > 1 && cells[1..].iter().enumerate().all(|(index, cell)| cell.parse() == Ok(index));
     match cells {
         ["", ..] if numbered => true,
         [first, ..] if delimiter == ' ' => is_word(first),

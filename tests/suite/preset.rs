@@ -61,7 +61,10 @@ fn built_in_presets_are_found_by_name() {
     for (name, text) in BUILT_IN {
         assert_eq!(Preset::find(name.replace('-', " ").to_uppercase().as_ref()), Ok(text.parse().unwrap()));
     }
-    assert_eq!(Preset::find("zeroed-struct".as_ref()).unwrap().descriptor.apply(Descriptor::default()), Descriptor::ZEROED);
+    assert_eq!(
+        Preset::find("zeroed-struct".as_ref()).unwrap().descriptor.apply(Descriptor::default()),
+        Descriptor::ZEROED
+    );
 }
 
 proptest! {

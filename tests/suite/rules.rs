@@ -53,11 +53,21 @@ fn silent_changes_are_made_and_reported() {
     let cube = Layout { shape: Shape::Cube, ..plain };
     let linear = Layout { shape: Shape::D1, size: [8, 1, 1], resource: Resource::Linear, ..plain };
     for (layout, settings, field, effective) in [
-        (plain, "normalizedCoords=false addressMode=wrap,mirror,border", Field::AddressMode, "clamp,clamp,border"),
+        (
+            plain,
+            "normalizedCoords=false addressMode=wrap,mirror,border",
+            Field::AddressMode,
+            "clamp,clamp,border",
+        ),
         (plain.mipmapped(4), "normalizedCoords=false", Field::NormalizedCoords, "true"),
         (plain.mipmapped(4), "normalizedCoords=false", Field::AddressMode, "clamp,clamp,clamp"),
         (plain.mipmapped(4), "maxMipmapLevelClamp=0", Field::MaxMipmapLevelClamp, "0.0"),
-        (plain.mipmapped(4), "minMipmapLevelClamp=2 maxMipmapLevelClamp=1", Field::MaxMipmapLevelClamp, "2.0"),
+        (
+            plain.mipmapped(4),
+            "minMipmapLevelClamp=2 maxMipmapLevelClamp=1",
+            Field::MaxMipmapLevelClamp,
+            "2.0",
+        ),
         (plain, "maxAnisotropy=0", Field::MaxAnisotropy, "1"),
         (plain, "maxAnisotropy=100", Field::MaxAnisotropy, "16"),
         (plain, "addressMode=border borderColor=2,-1,0,1", Field::BorderColor, "1.0,0.0,0.0,1.0"),

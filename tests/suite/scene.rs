@@ -17,7 +17,8 @@ fn scenes() -> impl Iterator<Item = (Scene, Layout)> {
     let camera = Camera { pan: [0.2, -0.1], zoom: 1.7, rotation: 25.0 };
     Shape::iter().map(layout).flat_map(move |layout| {
         let kinds = SceneKind::iter().filter(move |kind| kind.suits(layout.shape));
-        kinds.map(move |kind| (Scene { kind, camera, size: [200, 100], ..Scene::for_layout(&layout) }, layout))
+        kinds
+            .map(move |kind| (Scene { kind, camera, size: [200, 100], ..Scene::for_layout(&layout) }, layout))
     })
 }
 
@@ -25,7 +26,8 @@ fn scenes() -> impl Iterator<Item = (Scene, Layout)> {
 fn gradients_are_the_derivatives_of_the_coordinates() {
     const STEP: f64 = 1e-5;
     for (scene, layout) in scenes() {
-        let [here, right, below] = [[0.0, 0.0], [STEP, 0.0], [0.0, STEP]].map(|[x, y]| scene.point(&layout, [141.5 + x, 31.5 + y]));
+        let [here, right, below] =
+            [[0.0, 0.0], [STEP, 0.0], [0.0, STEP]].map(|[x, y]| scene.point(&layout, [141.5 + x, 31.5 + y]));
         for (gradient, moved) in [(here.dx, right), (here.dy, below)] {
             for (axis, gradient) in gradient.into_iter().enumerate() {
                 let slope = (moved.position[axis] - here.position[axis]) / STEP;
@@ -88,7 +90,11 @@ fn csv_reads_the_same_however_it_was_saved() {
         "\"0.25\", 0.5f ,1,\n−0.75,+2,0,\n",
     ] {
         let queries = read_csv(text).unwrap();
-        assert_eq!((queries.fetch(), queries.values()), (Fetch::Lod, &[0.25, -0.75, 0.5, 2.0, 1.0, 0.0][..]), "{text}");
+        assert_eq!(
+            (queries.fetch(), queries.values()),
+            (Fetch::Lod, &[0.25, -0.75, 0.5, 2.0, 1.0, 0.0][..]),
+            "{text}"
+        );
     }
 }
 
