@@ -45,3 +45,18 @@ pub struct Remarks {
     pub fields: Vec<FieldSupport>,
     pub notes: Vec<String>,
 }
+
+impl Remarks {
+    /// Lines for a person: the standing, the notes and the fields that are lost.
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = self.notes.clone();
+        match (self.standing, lines.first_mut()) {
+            (Some(standing), Some(first)) => *first = format!("{standing}: {first}"),
+            (Some(standing), None) => lines.push(standing.to_string()),
+            (None, _) => {}
+        }
+        let lost = self.fields.iter().filter(|field| field.support == Support::Lost);
+        lines.extend(lost.map(|field| format!("{} is lost: {}", field.field, field.reason)));
+        lines
+    }
+}

@@ -228,7 +228,7 @@ pub struct QueryArgs {
     at: Vec<String>,
     /// A file with one such row per fetch
     #[arg(long, value_name = "Q.npy|csv", conflicts_with = "at")]
-    queries: Option<PathBuf>,
+    pub queries: Option<PathBuf>,
 }
 
 impl QueryArgs {

@@ -44,9 +44,7 @@ impl<'a> Provenance<'a> {
 
     pub fn note(&self) {
         terminal::note(self.identity);
-        terminal::remark_lines(&self.remarks)
-            .iter()
-            .for_each(|line| terminal::note(format_args!("  {line}")));
+        self.remarks.lines().iter().for_each(|line| terminal::note(format_args!("  {line}")));
     }
 }
 

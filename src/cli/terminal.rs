@@ -9,7 +9,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::Task;
-use crate::backend::{Remarks, Support};
 use crate::support::json;
 
 /// Prints a result and a newline. After the reader has gone, the command ends quietly with its own status.
@@ -30,19 +29,6 @@ pub fn print_json(value: &impl Serialize) {
 pub fn note(text: impl Display) {
     // With stderr closed there is nobody left to tell.
     let _ = writeln!(std::io::stderr().lock(), "{text}");
-}
-
-/// A backend's remarks as lines for a person: its standing, its notes and the fields that it loses.
-pub fn remark_lines(remarks: &Remarks) -> Vec<String> {
-    let mut lines = remarks.notes.clone();
-    match (remarks.standing, lines.first_mut()) {
-        (Some(standing), Some(first)) => *first = format!("{standing}: {first}"),
-        (Some(standing), None) => lines.push(standing.to_string()),
-        (None, _) => {}
-    }
-    let lost = remarks.fields.iter().filter(|field| field.support == Support::Lost);
-    lines.extend(lost.map(|field| format!("{} is lost: {}", field.field, field.reason)));
-    lines
 }
 
 /// Does `work`, showing its progress if it takes a while and stderr is a terminal.

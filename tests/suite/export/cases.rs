@@ -16,9 +16,11 @@ pub fn spread(seed: u64) -> impl Iterator<Item = Request> {
     rng.shuffle(&mut formats);
     let common = [Format::UCHAR4, Format::UCHAR4, Format::FLOAT, Format::plain(Scalar::U8, 2)];
     (0..).map(move |number| {
-        let format = if number % 2 == 0 { formats[number / 2 % formats.len()] } else { pick(&mut rng, &common) };
+        let format =
+            if number % 2 == 0 { formats[number / 2 % formats.len()] } else { pick(&mut rng, &common) };
         let layout = layout(&mut rng, format);
-        let mut fetch = pick(&mut rng, &[Fetch::Base, Fetch::Lod, Fetch::Lod, Fetch::Grad, Fetch::Grad, Fetch::Gather]);
+        let mut fetch =
+            pick(&mut rng, &[Fetch::Base, Fetch::Lod, Fetch::Lod, Fetch::Grad, Fetch::Grad, Fetch::Gather]);
         if fetch.validate(&layout).is_err() || (fetch == Fetch::Gather && format.scalar.bytes() == 8) {
             fetch = Fetch::Base;
         }
@@ -31,7 +33,11 @@ pub fn spread(seed: u64) -> impl Iterator<Item = Request> {
 }
 
 /// The first `count` of `requests` that the target does not refuse.
-pub fn exports(target: &str, requests: impl Iterator<Item = Request>, count: usize) -> Vec<(Request, Export)> {
+pub fn exports(
+    target: &str,
+    requests: impl Iterator<Item = Request>,
+    count: usize,
+) -> Vec<(Request, Export)> {
     let target = Target::named(target).unwrap();
     let written = requests.take(20 * count).filter_map(|request| match export::export(target, &request) {
         Ok(export) => Some((request, export)),
@@ -49,7 +55,8 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 
 fn layout(rng: &mut Rng, format: Format) -> Layout {
     let blocks = format.block().is_some();
-    let shapes: Vec<Shape> = Shape::iter().chain([Shape::D2; 4]).filter(|shape| !(blocks && *shape == Shape::D1)).collect();
+    let shapes: Vec<Shape> =
+        Shape::iter().chain([Shape::D2; 4]).filter(|shape| !(blocks && *shape == Shape::D1)).collect();
     let shape = pick(rng, &shapes);
     let [width, height] = pick(rng, &[[16, 8], [8, 8], if blocks { [12, 20] } else { [11, 6] }]);
     let size = match shape {
@@ -58,7 +65,8 @@ fn layout(rng: &mut Rng, format: Format) -> Layout {
         Shape::Cube | Shape::CubeLayered => [width, width, 1],
         Shape::D2 | Shape::Layered => [width, height, 1],
     };
-    let layout = Layout { layers: if shape.is_layered() { 3 } else { 1 }, ..Layout::new(format, shape, size) };
+    let layout =
+        Layout { layers: if shape.is_layered() { 3 } else { 1 }, ..Layout::new(format, shape, size) };
     match (rng.u8(..8), shape, format.storage) {
         (0..3, Shape::D1, Storage::Plain) => Layout { resource: Resource::Linear, ..layout },
         (0, Shape::D2, Storage::Plain) => Layout { resource: Resource::Pitch2d, ..layout },
@@ -82,12 +90,18 @@ fn descriptor(rng: &mut Rng, layout: &Layout) -> Descriptor {
         },
         read_mode,
         srgb: rng.bool(),
-        border_color: pick(rng, &[[0.0; 4], [1.0; 4], [0.0, 0.0, 0.0, 1.0], [0.3, 0.9, 0.1, 0.6], [0.7, -0.4, 0.2, 0.0]]),
+        border_color: pick(
+            rng,
+            &[[0.0; 4], [1.0; 4], [0.0, 0.0, 0.0, 1.0], [0.3, 0.9, 0.1, 0.6], [0.7, -0.4, 0.2, 0.0]],
+        ),
         normalized_coords: rng.u8(..4) > 0,
         max_anisotropy: pick(rng, &[0, 1, 1, 4, 16]),
         mipmap_filter_mode,
         // Half a level would be a tie for a point mip filter.
-        mipmap_level_bias: pick(rng, &[0.0, 0.0, -1.0, if mipmap_filter_mode == FilterMode::Point { 1.0 } else { 0.5 }]),
+        mipmap_level_bias: pick(
+            rng,
+            &[0.0, 0.0, -1.0, if mipmap_filter_mode == FilterMode::Point { 1.0 } else { 0.5 }],
+        ),
         min_mipmap_level_clamp: pick(rng, &[0.0, 0.0, 0.0, 0.7, 1.0]),
         max_mipmap_level_clamp: pick(rng, &[15.0, 15.0, 15.0, 1.25, 0.0]),
         disable_trilinear_optimization: rng.u8(..4) == 0,
@@ -101,10 +115,13 @@ pub fn texture(layout: &Layout) -> Texture {
     let mut rng = Rng::with_seed(7);
     let mut level = |level| {
         let bytes = layout.level_bytes(level) as usize;
-        let floats = |rng: &mut Rng, size| (0..bytes / size).map(|_| 2.0 * rng.f32() - 1.0).collect::<Vec<_>>();
+        let floats =
+            |rng: &mut Rng, size| (0..bytes / size).map(|_| 2.0 * rng.f32() - 1.0).collect::<Vec<_>>();
         match (layout.format.block(), layout.format.scalar) {
             (None, Scalar::F32) => floats(&mut rng, 4).into(),
-            (None, Scalar::F16) => floats(&mut rng, 2).into_iter().map(f16::from_f32).collect::<Vec<_>>().into(),
+            (None, Scalar::F16) => {
+                floats(&mut rng, 2).into_iter().map(f16::from_f32).collect::<Vec<_>>().into()
+            }
             // A BC7 block that begins with 0 is reserved.
             _ => (0..bytes).map(|_| rng.u8(1..)).collect::<Vec<_>>().into(),
         }

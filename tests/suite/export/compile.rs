@@ -42,7 +42,8 @@ fn needs_tools_cuda_compiles_against_nvidias_headers_and_nvrtc() {
     let runtime = compile_set_up("cuda-runtime", CUDA_CXX, "", "cpp");
     compile_kernels(runtime.iter().map(|(_, export)| file(export, "cu")));
     for others in [compile_set_up("cuda-driver", CUDA_CXX, "", "cpp"), cases("cudarc")] {
-        let same_kernel = |(ours, theirs): (&(_, Export), &(_, Export))| file(&ours.1, "cu") == file(&theirs.1, "cu");
+        let same_kernel =
+            |(ours, theirs): (&(_, Export), &(_, Export))| file(&ours.1, "cu") == file(&theirs.1, "cu");
         assert!(runtime.iter().zip(&others).all(same_kernel));
     }
 }
@@ -52,7 +53,10 @@ fn needs_tools_cuda_compiles_against_nvidias_headers_and_nvrtc() {
 fn needs_tools_cudarc_compiles() {
     let cases = cases("cudarc");
     let bench = Bench::with(&cases);
-    bench.write("all.rs", cases.iter().map(|(request, _)| format!("pub mod {}_texture;\n", request.name)).collect::<String>());
+    bench.write(
+        "all.rs",
+        cases.iter().map(|(request, _)| format!("pub mod {}_texture;\n", request.name)).collect::<String>(),
+    );
     bench.rustc(&["cudarc"], "--crate-type lib --emit metadata all.rs");
 }
 
@@ -86,7 +90,10 @@ fn needs_tools_every_glsl_profile_compiles() {
     for target in targets_of("OpenGL") {
         let bench = Bench::new();
         for (request, export) in cases(target.name) {
-            bench.write(&format!("{}.{}", request.name, stage(target)), format!("{}void main() {{}}\n", file(&export, "glsl")));
+            bench.write(
+                &format!("{}.{}", request.name, stage(target)),
+                format!("{}void main() {{}}\n", file(&export, "glsl")),
+            );
         }
         bench.run(&format!("glslangValidator *.{}", stage(target)));
     }
@@ -97,7 +104,8 @@ fn needs_tools_every_glsl_profile_compiles() {
 fn needs_tools_vulkan_compiles_to_valid_spirv() {
     for target in targets_of("Vulkan") {
         let cases = compile_set_up(target.name, "g++", "", "cpp");
-        let functions = cases.iter().map(|(_, export)| file(export, "glsl").strip_prefix("#version 450\n").unwrap());
+        let functions =
+            cases.iter().map(|(_, export)| file(export, "glsl").strip_prefix("#version 450\n").unwrap());
         let bench = Bench::new();
         bench.write("all.vert", format!("#version 450\n{}void main() {{}}\n", functions.collect::<String>()));
         bench.run("glslangValidator -V --keep-uncalled all.vert -o all.spv && spirv-val --target-env vulkan1.0 all.spv");
@@ -112,7 +120,8 @@ fn needs_tools_direct3d_set_up_compiles() {
         compile_set_up(target.name, linux, "#include <wsl/winadapter.h>", "cpp");
     }
     // One run for all, because windows.h is slow to read.
-    let mut all = String::from("#include <cfloat>\n#include <cstring>\n#include <d3d9.h>\n#include <d3d11.h>\n");
+    let mut all =
+        String::from("#include <cfloat>\n#include <cstring>\n#include <d3d9.h>\n#include <d3d11.h>\n");
     for (number, target) in targets_of("Direct3D 9").chain(targets_of("Direct3D 11")).enumerate() {
         let set_up: String = cases(target.name).iter().map(|(_, export)| file(export, "cpp")).collect();
         all += &format!("namespace target{number} {{\n{set_up}}}\n");
@@ -134,13 +143,17 @@ fn needs_tools_every_hlsl_profile_parses() {
         let bench = Bench::new();
         bench.write("all.hlsl", functions + "void main() {}\n");
         let dialect = if target.api.starts_with("Direct3D 9") { "--hlsl-dx9-compatible" } else { "" };
-        bench.run(&format!("glslangValidator -D -V -Od {dialect} -S {} -e main all.hlsl -o all.spv", stage(target)));
+        bench.run(&format!(
+            "glslangValidator -D -V -Od {dialect} -S {} -e main all.hlsl -o all.spv",
+            stage(target)
+        ));
     }
 }
 
 fn validate_wgsl(wgsl: &str) {
     use naga::valid::{Capabilities, ValidationFlags, Validator};
-    let module = naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
+    let module =
+        naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
     let verdict = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module);
     verdict.unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
 }

@@ -59,7 +59,10 @@ impl Case {
         let lanes = self.texture.format().lanes();
         let upload = |bytes: &[u8]| -> Vec<u8> {
             if self.notes("as the four bytes") {
-                bytes.chunks(lanes).flat_map(|texel| [texel[0], texel[0], texel[0], *texel.get(1).unwrap_or(&255)]).collect()
+                bytes
+                    .chunks(lanes)
+                    .flat_map(|texel| [texel[0], texel[0], texel[0], *texel.get(1).unwrap_or(&255)])
+                    .collect()
             } else if self.notes("two such textures") {
                 bytes.chunks(16).step_by(2).flatten().copied().collect()
             } else {
@@ -91,7 +94,12 @@ impl Case {
     }
 
     /// The position, the layer and the rest, from the floats `q(0)`, `q(1)` and so on.
-    fn arguments(&self, q: impl Fn(usize) -> String, vector: impl Fn(usize) -> String, int: &str) -> Vec<String> {
+    fn arguments(
+        &self,
+        q: impl Fn(usize) -> String,
+        vector: impl Fn(usize) -> String,
+        int: &str,
+    ) -> Vec<String> {
         let columns = self.queries.columns();
         let point = |first: usize| {
             let parts: Vec<String> = (first..first + columns.coordinates).map(&q).collect();
@@ -115,7 +123,13 @@ impl Case {
         if rounds_border && self.kind() == SampleKind::F32 {
             // exact leaves the border unrounded, where CUDA and the export store it as a texel.
             let stored = stored_border(&descriptor, format).map(|code| code / format.scalar.full_scale());
-            let decode = |lane| if lane < descriptor.srgb_lanes(format) { srgb::to_linear(stored[lane]) } else { stored[lane] };
+            let decode = |lane| {
+                if lane < descriptor.srgb_lanes(format) {
+                    srgb::to_linear(stored[lane])
+                } else {
+                    stored[lane]
+                }
+            };
             descriptor.border_color = [0, 1, 2, 3].map(|lane| decode(lane) as f32);
         }
         let expected = Exact::new().sample(&self.texture, &descriptor, &self.queries).unwrap();
@@ -147,8 +161,14 @@ impl Case {
 
 /// Returns how many cases left results, and where those differ.
 fn compare(bench: &Bench, cases: &[Case], rounds_border: bool) -> (usize, String) {
-    let results: Vec<_> = cases.iter().filter_map(|case| Some((case, bench.read(&format!("{}.results", case.name()))?))).collect();
-    (results.len(), results.iter().filter_map(|(case, results)| case.mismatch(results, rounds_border)).collect())
+    let results: Vec<_> = cases
+        .iter()
+        .filter_map(|case| Some((case, bench.read(&format!("{}.results", case.name()))?)))
+        .collect();
+    (
+        results.len(),
+        results.iter().filter_map(|(case, results)| case.mismatch(results, rounds_border)).collect(),
+    )
 }
 
 /// Shaders that draw one fetch. A pixel stage gets its gradients from the neighbouring pixels.
@@ -157,7 +177,8 @@ fn glsl_stages(case: &Case) -> [String; 2] {
     let version = function.lines().next().unwrap();
     let old = ["#version 100", "#version 120"].contains(&version);
     let vector = |count| if count == 1 { "float".into() } else { format!("vec{count}") };
-    let mut arguments = case.arguments(|column| format!("query[{}][{}]", column / 4, column % 4), vector, "int");
+    let mut arguments =
+        case.arguments(|column| format!("query[{}][{}]", column / 4, column % 4), vector, "int");
     if old && case.request.fetch == Fetch::Grad {
         let [p, dx, dy] = &arguments[..] else { unreachable!("these profiles have no layers") };
         arguments = vec![format!("{p} + {dx} * (gl_FragCoord.x - 0.5) + {dy} * (gl_FragCoord.y - 0.5)")];
@@ -165,7 +186,11 @@ fn glsl_stages(case: &Case) -> [String; 2] {
         arguments[0] = format!("int({})", arguments[0]);
     }
     let result = if case.kind() == SampleKind::F32 { "vec4" } else { "uvec4" };
-    let (input, output) = if old { ("attribute", "#define colour gl_FragColor".into()) } else { ("in", format!("out {result} colour;")) };
+    let (input, output) = if old {
+        ("attribute", "#define colour gl_FragColor".into())
+    } else {
+        ("in", format!("out {result} colour;"))
+    };
     let call = format!("fetch_{}({}){}", case.name(), arguments.join(", "), ", 0".repeat(4 - case.lanes()));
     [
         format!("{version}\n{input} vec2 corner;\nvoid main() {{ gl_Position = vec4(corner, 0.0, 1.0); }}\n"),
@@ -187,9 +212,15 @@ fn needs_tools_opengl_exports_run_and_agree_with_exact() {
             for (stage, text) in ["vert", "frag"].into_iter().zip(glsl_stages(case)) {
                 bench.write(&format!("{name}.{stage}"), text);
             }
-            let texels = if layout.resource == Resource::Linear { "test.pointers[0], new GLuint" } else { "test.pointers.data()" };
+            let texels = if layout.resource == Resource::Linear {
+                "test.pointers[0], new GLuint"
+            } else {
+                "test.pointers.data()"
+            };
             let (levels, integers) = (layout.levels, case.kind() != SampleKind::F32);
-            source += &format!("{{ Case test(\"{name}\", {levels}); create_{name}({texels}); run(test, {integers}); }}\n");
+            source += &format!(
+                "{{ Case test(\"{name}\", {levels}); create_{name}({texels}); run(test, {integers}); }}\n"
+            );
         }
         bench.write("cases.h", source + "}\n");
         bench.write("harness.h", include_str!("harness.h"));
@@ -220,7 +251,8 @@ fn needs_tools_the_opencl_export_runs_and_agrees_with_exact() {
         let mut arguments = case.arguments(|column| format!("q[{column}]"), vector, "(int)");
         arguments.truncate(1 + usize::from(case.request.layout.shape.is_layered()));
         let image = function.split("read_only ").nth(1).unwrap().split(' ').next().unwrap();
-        let scalar = function.split(" fetch_").next().unwrap().lines().last().unwrap().trim_end_matches(['2', '4']);
+        let scalar =
+            function.split(" fetch_").next().unwrap().lines().last().unwrap().trim_end_matches(['2', '4']);
         let call = format!("fetch_{name}(image, {}){}", arguments.join(", "), ", 0".repeat(4 - case.lanes()));
         kernels += &format!(
             "{function}kernel void {name}(read_only {image} image, global float* queries, global {scalar}4* results)
@@ -261,7 +293,9 @@ fn needs_adapter_the_wgpu_export_runs_and_agrees_with_exact() {
             arguments.join(", ")
         );
         bench.write(&format!("{name}.main"), main);
-        let samplers = ["create_sampler", "create_white_sampler"].into_iter().filter(|function| set_up.contains(function));
+        let samplers = ["create_sampler", "create_white_sampler"]
+            .into_iter()
+            .filter(|function| set_up.contains(function));
         let samplers: String = samplers.map(|function| format!("{function}(&gpu.device),")).collect();
         modules += &format!("mod {name}_texture;\n");
         calls += &format!(
@@ -271,7 +305,8 @@ fn needs_adapter_the_wgpu_export_runs_and_agrees_with_exact() {
         );
     }
     let harness = include_str!("wgpu_harness.rs");
-    bench.write("main.rs", format!("{harness}{modules}fn run_cases(adapter: &wgpu::Adapter) {{\n{calls}}}\n"));
+    bench
+        .write("main.rs", format!("{harness}{modules}fn run_cases(adapter: &wgpu::Adapter) {{\n{calls}}}\n"));
     bench.rustc(&["wgpu", "pollster"], "main.rs");
     bench.run("./main");
     let (ran, mismatches) = compare(&bench, &cases, false);

@@ -41,7 +41,11 @@ impl Bench {
             .output()
             .unwrap();
         let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        let start: Vec<&str> = said.lines().filter(|line| !line.ends_with(".vert") && !line.ends_with(".frag")).take(40).collect();
+        let start: Vec<&str> = said
+            .lines()
+            .filter(|line| !line.ends_with(".vert") && !line.ends_with(".frag"))
+            .take(40)
+            .collect();
         assert!(output.status.success(), "{command}\n{}", start.join("\n"));
     }
 
@@ -54,7 +58,8 @@ impl Bench {
                 let file = path.file_name().unwrap().to_string_lossy();
                 file.starts_with(&format!("lib{name}-")) && file.ends_with(".rlib")
             };
-            let libraries = built.read_dir().unwrap().map(|entry| entry.unwrap().path()).filter(is_its_library);
+            let libraries =
+                built.read_dir().unwrap().map(|entry| entry.unwrap().path()).filter(is_its_library);
             let newest = libraries.max_by_key(|path| path.metadata().unwrap().modified().unwrap()).unwrap();
             command += &format!(" --extern {name}={}", quoted(&newest));
         }
@@ -79,5 +84,8 @@ pub fn file<'a>(export: &'a Export, extension: &str) -> &'a str {
 
 /// One source file that includes each export's file with this extension.
 pub fn includes(exports: &[(Request, Export)], extension: &str) -> String {
-    exports.iter().map(|(request, _)| format!("#include \"{}_texture.{extension}\"\n", request.name)).collect()
+    exports
+        .iter()
+        .map(|(request, _)| format!("#include \"{}_texture.{extension}\"\n", request.name))
+        .collect()
 }
