@@ -1,1 +1,324 @@
-//! The sweep analysis.
+//! Many descriptors at once: ranked against the true image, or by how far two backends disagree.
+
+use std::str::FromStr;
+
+use serde::Serialize;
+use strum::IntoEnumIterator;
+
+use super::Side;
+use super::compare::{Scale, Statistics, compare};
+use super::quality::{Reference, Scores};
+use super::truth::{Light, Truth};
+use crate::descriptor::{AddressMode, Field, Overrides};
+use crate::support::names::parse_finite;
+use crate::{Descriptor, Error, Queries, Result, Scene, Task, Texture, bad_input};
+
+/// The most descriptors in one sweep.
+pub const MAX_ROWS: usize = 1024;
+/// What is swept unless the user says otherwise.
+pub const DEFAULT_RANGES: [&str; 2] = ["maxAnisotropy=1,2,4,8,16", "mipmapLevelBias=-1..1:0.5"];
+
+/// The values that one field takes: `field=a,b,c`, `field=low..high:step`, or `field` for its usual ones.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Range {
+    /// CUDA's name, with an index where one was given.
+    pub name: String,
+    pub values: Vec<String>,
+}
+
+impl FromStr for Range {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (name, list) = text.split_once('=').map_or((text, None), |(name, list)| (name, Some(list)));
+        let (field, index) = name.trim().split_at(name.trim().find('[').unwrap_or(name.trim().len()));
+        let field: Field = field.parse()?;
+        let name = format!("{field}{index}");
+        let mut values = Vec::new();
+        for item in items(&list.map_or_else(|| usual_values(field), str::to_owned)) {
+            values.extend(steps(item).map_err(|error| error.about(&name))?);
+            check_length(values.len() as f64)?;
+        }
+        values.iter().try_for_each(|value| Overrides::default().set(&name, value))?;
+        Ok(Self { name, values })
+    }
+}
+
+fn usual_values(field: Field) -> String {
+    match field {
+        Field::AddressMode => AddressMode::iter().map(|mode| mode.to_string()).collect::<Vec<_>>().join(","),
+        Field::FilterMode | Field::MipmapFilterMode => "point,linear".into(),
+        Field::ReadMode => "elementType,normalizedFloat".into(),
+        Field::BorderColor => "0,0.5,1".into(),
+        Field::MaxAnisotropy => "1,2,4,8,16".into(),
+        Field::MipmapLevelBias => "-2..2:0.5".into(),
+        Field::MinMipmapLevelClamp => "0..4".into(),
+        Field::MaxMipmapLevelClamp => "0..4,15".into(),
+        Field::Srgb
+        | Field::NormalizedCoords
+        | Field::DisableTrilinearOptimization
+        | Field::SeamlessCubemap => "false,true".into(),
+    }
+}
+
+/// Splits at the commas that are not inside brackets, so that `[1,0,0,1]` is one value.
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let separates = move |character| {
+        depth += i32::from(character == '[') - i32::from(character == ']');
+        character == ',' && depth == 0
+    };
+    list.split(separates).map(str::trim)
+}
+
+/// One value, or all of `low..high:step`. Both ends count, and the step is 1 unless given.
+fn steps(item: &str) -> Result<Vec<String>> {
+    let Some((low, rest)) = item.split_once("..") else { return Ok(vec![item.to_owned()]) };
+    let (high, step) =
+        rest.trim_start_matches('=').split_once(':').unwrap_or((rest.trim_start_matches('='), "1"));
+    let (low, high, step) = (parse_finite(low)?, parse_finite(high)?, parse_finite(step)?);
+    if step <= 0.0 || high < low {
+        bad_input!("{item:?} must run upward in steps above 0, as -1..1:0.5 does");
+    }
+    // The margin keeps the end of 0..0.3:0.1, and the rounding keeps its 0 and 0.3 from growing digits.
+    let count = ((high - low) / step + 1e-9).floor() + 1.0;
+    check_length(count)?;
+    let value = |index: u32| ((low + f64::from(index) * step) * 1e9).round() / 1e9 + 0.0;
+    Ok((0..count as u32).map(|index| value(index).to_string()).collect())
+}
+
+fn check_length(count: f64) -> Result<()> {
+    if count > MAX_ROWS as f64 {
+        bad_input!("{count:.0} descriptors are over the limit of {MAX_ROWS} for one sweep");
+    }
+    Ok(())
+}
+
+/// Every combination of some ranges.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sweep {
+    ranges: Vec<Range>,
+}
+
+/// One descriptor and its result. It has either `scores` and a speed, or `difference`, or an `error`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Row {
+    /// The value of each of [`Sweep::names`].
+    pub values: Vec<String>,
+    /// Side A's requested descriptor with those values.
+    pub descriptor: Descriptor,
+    #[serde(flatten)]
+    pub scores: Option<Scores>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub msamples_per_s: Option<f64>,
+    #[serde(flatten)]
+    pub difference: Option<Statistics>,
+    /// Why it has no result, such as CUDA's rejection.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+impl Sweep {
+    pub fn parse(ranges: &[impl AsRef<str>]) -> Result<Self> {
+        let ranges: Vec<Range> = ranges.iter().map(|text| text.as_ref().parse()).collect::<Result<_>>()?;
+        for (index, range) in ranges.iter().enumerate() {
+            if ranges[..index].iter().any(|earlier| earlier.name == range.name) {
+                bad_input!("{} is swept twice; give all its values in one list", range.name);
+            }
+        }
+        check_length(ranges.iter().map(|range| range.values.len() as f64).product())?;
+        Ok(Self { ranges })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.ranges.iter().map(|range| range.name.as_str())
+    }
+
+    /// How many descriptors there are.
+    pub fn count(&self) -> usize {
+        self.ranges.iter().map(|range| range.values.len()).product()
+    }
+
+    /// `base` with one row's values.
+    pub fn apply(&self, values: &[String], base: Descriptor) -> Descriptor {
+        let mut overrides = Overrides::default();
+        for (name, value) in self.names().zip(values) {
+            overrides.set(name, value).expect("the values were checked when they were parsed");
+        }
+        overrides.apply(base)
+    }
+
+    /// Scores each descriptor against the true image, best PSNR first.
+    pub fn rank(&self, task: &Task, side: &Side, texture: &Texture, scene: &Scene) -> Result<Vec<Row>> {
+        // This refuses a scene with no true image once, and not in every row.
+        Truth::new(texture, &Descriptor::for_texture(texture), scene)?;
+        let mut rows = self.rows(side.descriptor);
+        let surface = |row: &Row| {
+            Truth::surface(&crate::descriptor::check(&row.descriptor, texture.layout()).nearest_effective)
+        };
+        // Rows that share a true image go together, so that only one is held at a time.
+        rows.sort_by_cached_key(|row| format!("{:?}", surface(row)));
+        let mut reference: Option<(Descriptor, Reference)> = None;
+        let mut queries = SceneQueries::new(texture, scene);
+        fill(task, &mut rows, |row| {
+            let side = Side { descriptor: row.descriptor, ..side.clone() };
+            let light = Light::of(texture, &side.effective(texture)?);
+            let queries = queries.of(&side)?;
+            // The quicker of two runs, since the first may find cold caches.
+            let (first, samples) =
+                (side.sample(task, texture, &queries)?.time, side.sample(task, texture, &queries)?);
+            let kept = match reference.take().filter(|(kept, _)| *kept == surface(row)) {
+                Some(kept) => kept,
+                None => (surface(row), Reference::new(Truth::render(task, texture, &row.descriptor, scene)?)),
+            };
+            row.scores = Some(reference.insert(kept).1.score(&samples, light)?);
+            row.msamples_per_s = Some(samples.len() as f64 / 1e6 / first.min(samples.time).as_secs_f64());
+            Ok(())
+        })?;
+        Ok(sorted(rows, |row| row.scores.map(|scores| scores.psnr)))
+    }
+
+    /// Compares the sides under each descriptor, largest RMSE against the peak first.
+    pub fn disagreements(
+        &self,
+        task: &Task,
+        sides: [&Side; 2],
+        texture: &Texture,
+        scene: &Scene,
+    ) -> Result<Vec<Row>> {
+        scene.validate(texture.layout())?;
+        let mut rows = self.rows(sides[0].descriptor);
+        let mut queries = SceneQueries::new(texture, scene);
+        fill(task, &mut rows, |row| {
+            let [a, b] = sides
+                .map(|side| Side { descriptor: self.apply(&row.values, side.descriptor), ..side.clone() });
+            let scale = Scale::of(texture, &a.effective(texture)?, scene.fetch);
+            let [a, b] = [a, b].map(|side| side.sample(task, texture, &queries.of(&side)?));
+            row.difference = Some(compare(&a?, &b?, &scale, None)?);
+            Ok(())
+        })?;
+        Ok(sorted(rows, |row| row.difference.map(|difference| -difference.psnr)))
+    }
+
+    /// The last range varies fastest.
+    fn rows(&self, base: Descriptor) -> Vec<Row> {
+        let combinations = self.ranges.iter().fold(vec![Vec::new()], |prefixes: Vec<Vec<String>>, range| {
+            let extended = |prefix: &Vec<String>, value: &String| {
+                [prefix.as_slice(), std::slice::from_ref(value)].concat()
+            };
+            prefixes
+                .iter()
+                .flat_map(|prefix| range.values.iter().map(move |value| extended(prefix, value)))
+                .collect()
+        });
+        let row = |values: Vec<String>| Row {
+            descriptor: self.apply(&values, base),
+            values,
+            scores: None,
+            msamples_per_s: None,
+            difference: None,
+            error: None,
+        };
+        combinations.into_iter().map(row).collect()
+    }
+
+    /// The rows as CSV. `labels` are leading columns that are the same in every row, such as the file.
+    pub fn csv(&self, labels: &[(&str, String)], rows: &[Row]) -> Vec<u8> {
+        let measures =
+            rows.iter().map(Row::measures).find(|measures| !measures.is_empty()).unwrap_or_default();
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let mut write = |cells: Vec<String>| writer.write_record(cells).expect("the rows are of one length");
+        let names = labels
+            .iter()
+            .map(|(name, _)| *name)
+            .chain(self.names())
+            .chain(measures.iter().map(|(name, _)| *name));
+        write(names.chain(["error"]).map(str::to_owned).collect());
+        for row in rows {
+            let mut cells: Vec<String> = labels.iter().map(|(_, label)| as_text(label)).collect();
+            cells.extend(
+                row.values
+                    .iter()
+                    .map(|value| if value.parse::<f64>().is_ok() { value.clone() } else { as_text(value) }),
+            );
+            let own = row.measures();
+            cells.extend(
+                (0..measures.len())
+                    .map(|index| own.get(index).map(|(_, value)| value.to_string()).unwrap_or_default()),
+            );
+            cells.push(as_text(row.error.as_deref().unwrap_or("")));
+            write(cells);
+        }
+        writer.into_inner().expect("memory takes any write")
+    }
+}
+
+impl Row {
+    /// The row's numbers under their names in JSON and CSV. Empty with an error.
+    pub fn measures(&self) -> Vec<(&'static str, f64)> {
+        match (self.scores.zip(self.msamples_per_s), self.difference) {
+            (Some((Scores { psnr, blur, aliasing, tone, .. }, speed)), _) => {
+                vec![
+                    ("psnr", psnr),
+                    ("blur", blur),
+                    ("aliasing", aliasing),
+                    ("tone", tone),
+                    ("msamples_per_s", speed),
+                ]
+            }
+            (_, Some(Statistics { psnr, rmse, max_abs, differing, .. })) => {
+                vec![("psnr", psnr), ("rmse", rmse), ("max_abs", max_abs), ("differing", differing)]
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// A spreadsheet runs a cell that starts like a formula. An apostrophe keeps it text.
+fn as_text(text: &str) -> String {
+    let runs = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    if runs { format!("'{text}") } else { text.to_owned() }
+}
+
+/// Measures each row. A descriptor that is rejected or unsupported spoils only its own.
+fn fill(task: &Task, rows: &mut [Row], mut measure: impl FnMut(&mut Row) -> Result<()>) -> Result<()> {
+    let (count, mut failures) = (rows.len(), Vec::new());
+    for (index, row) in rows.iter_mut().enumerate() {
+        task.report("Sweeping", index as f32 / count as f32)?;
+        match measure(row) {
+            Err(error @ (Error::Input(_) | Error::Unsupported(_))) => {
+                row.error = Some(error.to_string());
+                failures.push(error);
+            }
+            other => other?,
+        }
+    }
+    if failures.len() == count { Err(failures.swap_remove(0)) } else { Ok(()) }
+}
+
+/// Highest key first, and rows with no result last.
+fn sorted(mut rows: Vec<Row>, key: impl Fn(&Row) -> Option<f64>) -> Vec<Row> {
+    rows.sort_by(|a, b| {
+        key(b).is_some().cmp(&key(a).is_some()).then(key(b).unwrap_or(0.0).total_cmp(&key(a).unwrap_or(0.0)))
+    });
+    rows
+}
+
+/// A scene's queries in both conventions, each made and uploaded once.
+struct SceneQueries<'a> {
+    texture: &'a Texture,
+    scene: &'a Scene,
+    by_normalized: [Option<Queries>; 2],
+}
+
+impl<'a> SceneQueries<'a> {
+    fn new(texture: &'a Texture, scene: &'a Scene) -> Self {
+        Self { texture, scene, by_normalized: [None, None] }
+    }
+
+    fn of(&mut self, side: &Side) -> Result<Queries> {
+        let kept = &mut self.by_normalized[usize::from(side.effective(self.texture)?.normalized_coords)];
+        let queries = kept.take().map_or_else(|| side.queries(self.texture, self.scene), Ok)?;
+        Ok(kept.insert(queries).clone())
+    }
+}

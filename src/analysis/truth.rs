@@ -1,1 +1,269 @@
-//! The truth analysis.
+//! The true image: each pixel's square, integrated over level 0 in linear light.
+//!
+//! Texels count as squares of one colour, so a picture at 1:1 equals its file. Of the descriptor, only
+//! what says which surface is seen matters: addressing, the border, and how texels are decoded.
+
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+
+use super::compare::Scale;
+use crate::backend::SampleKind;
+use crate::backend::exact::Exact;
+use crate::descriptor::{self, FilterMode};
+use crate::texture::{Content, Resource, srgb};
+use crate::{Backend, Descriptor, Error, Fetch, Result, Samples, Scene, Task, Texture};
+
+/// The largest picture: 4096x4096 pixels.
+pub const MAX_PIXELS: usize = 1 << 24;
+/// Points per pixel after each pass.
+const PASSES: [u32; 7] = [1, 4, 16, 32, 64, 128, 256];
+/// A pixel may stop early after this many points, and this many more for each texel along it.
+const FEWEST_POINTS: f32 = 16.0;
+const POINTS_PER_TEXEL: f32 = 4.0;
+/// It stops once its standard error is under this share of the peak.
+const TARGET_ERROR: f64 = 1.0 / 1000.0;
+/// Points fetched in one call.
+const BATCH: usize = 1 << 18;
+
+/// Converts between one descriptor's samples and linear light, or for data the normalized value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    /// The sample that stands for 1.
+    unit: f64,
+    /// The leading lanes that are still on the sRGB curve.
+    encoded_lanes: usize,
+}
+
+/// The sRGB curve at each 16-bit code, and so at each 8-bit one.
+static CURVE: LazyLock<Vec<f64>> =
+    LazyLock::new(|| (0..=u16::MAX).map(|code| srgb::to_linear(f64::from(code) / 65535.0)).collect());
+
+impl Light {
+    pub fn of(texture: &Texture, effective: &Descriptor) -> Self {
+        let (format, meaning) = (texture.format(), texture.meaning);
+        let encoded = meaning.content == Content::Srgb && effective.srgb_lanes(format) == 0;
+        let colour_lanes = meaning.alpha_lane(format.channels).unwrap_or(format.channels.into());
+        Self {
+            unit: if effective.reads_integers(format) { format.scalar.full_scale() } else { 1.0 },
+            encoded_lanes: if encoded { colour_lanes } else { 0 },
+        }
+    }
+
+    #[inline]
+    pub fn decode(&self, sample: [f64; 4]) -> [f64; 4] {
+        let mut light = sample.map(|value| value / self.unit);
+        for value in &mut light[..self.encoded_lanes] {
+            let tabled = (0.0..=1.0).contains(value);
+            *value = if tabled { CURVE[(*value * 65535.0 + 0.5) as usize] } else { srgb::to_linear(*value) };
+        }
+        light
+    }
+
+    /// The peak of `scale`, which is for the same samples, after decoding.
+    pub fn peak(&self, scale: &Scale) -> f64 {
+        scale.peak / self.unit
+    }
+
+    fn encode(&self, mut light: [f64; 4]) -> [f64; 4] {
+        light[..self.encoded_lanes].iter_mut().for_each(|value| *value = srgb::from_linear(*value));
+        light.map(|value| value * self.unit)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Pixel {
+    mean: [f64; 4],
+    /// The sum of squared distances from the mean.
+    spread: f32,
+    /// The squared change of the mean in its last pass, which estimates its squared error.
+    change: f32,
+    points: u32,
+    enough: f32,
+}
+
+/// A true image on its way. Call [`Self::refine`] until it returns false.
+pub struct Truth {
+    exact: Exact,
+    texture: Texture,
+    scene: Scene,
+    descriptor: Descriptor,
+    light: Light,
+    channels: usize,
+    peak: f64,
+    pixels: Vec<Pixel>,
+    passes: usize,
+}
+
+impl Truth {
+    /// The part of an effective descriptor that the true image depends on.
+    pub fn surface(effective: &Descriptor) -> Descriptor {
+        let Descriptor { address_mode, read_mode, srgb, border_color, normalized_coords, .. } = *effective;
+        let filter_mode = FilterMode::Point;
+        Descriptor {
+            address_mode,
+            read_mode,
+            srgb,
+            border_color,
+            normalized_coords,
+            filter_mode,
+            ..Descriptor::ZEROED
+        }
+    }
+
+    /// Does no sampling yet. `requested` is the descriptor whose samples it is to be compared with.
+    pub fn new(texture: &Texture, requested: &Descriptor, scene: &Scene) -> Result<Self> {
+        let layout = texture.layout();
+        let effective = descriptor::check(requested, layout).effective()?;
+        scene.validate(layout)?;
+        if scene.fetch == Fetch::Gather {
+            return Err(Error::Unsupported("gather returns four texels, so it has no true image".into()));
+        }
+        let [width, height] = scene.grid();
+        let count = width as usize * height as usize;
+        if count > MAX_PIXELS {
+            return Err(Error::Input(format!(
+                "a true image has at most {MAX_PIXELS} pixels, not {width}x{height}"
+            )));
+        }
+        let mut pixels = vec![Pixel { enough: FEWEST_POINTS, ..Pixel::default() }; count];
+        if layout.resource != Resource::Linear {
+            let levels = Scene { fetch: Fetch::Lod, lod: None, ..*scene }.queries(layout, true)?;
+            let levels = levels.column(levels.columns().first_extra());
+            pixels
+                .par_iter_mut()
+                .zip(levels)
+                .for_each(|(pixel, level)| pixel.enough += POINTS_PER_TEXEL * level.exp2());
+        }
+        let (light, scale) = (Light::of(texture, &effective), Scale::of(texture, &effective, Fetch::Base));
+        Ok(Self {
+            exact: Exact::new(),
+            texture: texture.clone(),
+            scene: Scene { fetch: Fetch::Base, ..*scene },
+            descriptor: Self::surface(&effective),
+            light,
+            channels: scale.channels,
+            peak: light.peak(&scale),
+            pixels,
+            passes: 0,
+        })
+    }
+
+    /// The finished image.
+    pub fn render(task: &Task, texture: &Texture, requested: &Descriptor, scene: &Scene) -> Result<Self> {
+        let mut truth = Self::new(texture, requested, scene)?;
+        while truth.refine(task)? {}
+        Ok(truth)
+    }
+
+    /// Does one more pass, and says whether any is left. The first costs about one point-sampled picture.
+    /// After an error the image is to be dropped.
+    pub fn refine(&mut self, task: &Task) -> Result<bool> {
+        let Some(&target) = PASSES.get(self.passes) else { return Ok(false) };
+        let done = self.passes.checked_sub(1).map_or(0, |last| PASSES[last]);
+        let (added, width) = ((target - done) as usize, self.scene.grid()[0] as usize);
+        let allowed = (TARGET_ERROR * self.peak).powi(2) * self.channels as f64;
+        let settled = |pixel: &Pixel| {
+            pixel.points as f32 >= pixel.enough
+                && f64::from(pixel.spread) <= allowed * f64::from(pixel.points).powi(2)
+        };
+        let (light, channels, passes) = (self.light, self.channels, self.passes);
+        let mut open: Vec<(usize, &mut Pixel)> =
+            self.pixels.iter_mut().enumerate().filter(|(_, pixel)| !settled(pixel)).collect();
+        let batches = open.len().div_ceil(BATCH / added);
+        for (number, batch) in open.chunks_mut(BATCH / added).enumerate() {
+            let fraction = (passes as f32 + number as f32 / batches as f32) / PASSES.len() as f32;
+            task.report("Integrating the true image", fraction)?;
+            let corners: Vec<[u32; 2]> =
+                batch.iter().map(|(at, _)| [(at % width) as u32, (at / width) as u32]).collect();
+            let place = |index: usize| place(corners[index / added], done + (index % added) as u32);
+            let normalized = self.descriptor.normalized_coords;
+            let queries =
+                self.scene.queries_at(self.texture.layout(), normalized, batch.len() * added, place)?;
+            let samples = self.exact.sample_in(task, &self.texture, &self.descriptor, &queries)?;
+            batch.par_iter_mut().enumerate().for_each(|(index, (_, pixel))| {
+                pixel.add(
+                    (index * added..(index + 1) * added).map(|point| light.decode(samples.get(point))),
+                    channels,
+                );
+            });
+        }
+        self.passes += 1;
+        Ok(self.passes < PASSES.len())
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self) -> f32 {
+        self.passes as f32 / PASSES.len() as f32
+    }
+
+    /// The image so far, in the units and of the kind that the descriptor's own samples have.
+    pub fn samples(&self) -> Samples {
+        let kind = SampleKind::of(&self.descriptor, self.texture.format());
+        let words = |bits: &(dyn Fn(f64) -> u32 + Sync)| {
+            self.pixels.par_iter().map(|pixel| self.light.encode(pixel.mean).map(bits)).collect()
+        };
+        let integers = |shift: u32| words(&|value| (value.round() as i128 >> shift) as u32);
+        match kind {
+            SampleKind::F32 => Samples::from_words(kind, words(&|value| (value as f32).to_bits())),
+            SampleKind::I32 | SampleKind::U32 => Samples::from_words(kind, integers(0)),
+            SampleKind::I64 | SampleKind::U64 => Samples::from_halves(kind, integers(0), integers(32)),
+        }
+    }
+
+    /// An estimate of the RMS error left by integrating with points, as a share of the peak.
+    pub fn noise(&self) -> f64 {
+        let changes =
+            self.pixels.iter().map(|pixel| f64::from(pixel.change)).filter(|change| change.is_finite());
+        (changes.sum::<f64>() / (self.pixels.len() * self.channels) as f64).sqrt() / self.peak
+    }
+
+    /// Columns and rows.
+    pub fn grid(&self) -> [u32; 2] {
+        self.scene.grid()
+    }
+
+    pub(super) fn channels(&self) -> usize {
+        self.channels
+    }
+
+    /// The peak, and one pixel, in the units of [`Light::decode`].
+    pub(super) fn peak(&self) -> f64 {
+        self.peak
+    }
+
+    pub(super) fn light_at(&self, index: usize) -> [f64; 4] {
+        self.pixels[index].mean
+    }
+}
+
+impl Pixel {
+    /// Welford's running mean and spread.
+    fn add(&mut self, values: impl Iterator<Item = [f64; 4]>, channels: usize) {
+        let before = self.mean;
+        for value in values {
+            self.points += 1;
+            let share = 1.0 / f64::from(self.points);
+            for (mean, value) in self.mean.iter_mut().zip(value).take(channels) {
+                // Equal values change nothing, which keeps a pixel of infinities from turning NaN.
+                let step = if value == *mean { 0.0 } else { value - *mean };
+                *mean += step * share;
+                self.spread += (step * step * (1.0 - share)) as f32;
+            }
+        }
+        self.change = (0..channels).map(|lane| (self.mean[lane] - before[lane]).powi(2)).sum::<f64>() as f32;
+    }
+}
+
+/// Point `number` within a pixel: Sobol's sequence, which stratifies every power of two, scrambled by the
+/// pixel so that what error is left is noise and not a pattern.
+fn place([x, y]: [u32; 2], number: u32) -> [f64; 2] {
+    // Sobol's second dimension is the index times Pascal's triangle modulo 2.
+    let pascal = [(1, 0x55), (2, 0x33), (4, 0x0f)]
+        .into_iter()
+        .fold(number, |bits, (shift, mask)| bits ^ ((bits >> shift) & mask));
+    let scramble = fastrand::Rng::with_seed(u64::from(x) << 32 | u64::from(y)).u64(..);
+    let within =
+        |bits: u32, scramble: u64| (f64::from((bits as u8).reverse_bits() ^ scramble as u8) + 0.5) / 256.0;
+    [f64::from(x) + within(number, scramble), f64::from(y) + within(pascal, scramble >> 8)]
+}

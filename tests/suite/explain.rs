@@ -1,1 +1,241 @@
-//! Tests of explain.
+//! Footprints, the true image, scores and sweeps.
+
+use std::sync::Arc;
+
+use strum::IntoEnumIterator;
+use texelscope::analysis::Side;
+use texelscope::analysis::footprint::{self, Footprint};
+use texelscope::analysis::quality::{Reference, Scores, shimmer};
+use texelscope::analysis::sweep::{Range, Sweep};
+use texelscope::analysis::truth::{Light, Truth};
+use texelscope::backend::exact::Exact;
+use texelscope::backend::wgpu::Wgpu;
+use texelscope::scene::SceneKind;
+use texelscope::texture::{Content, Format, Layout, Resource, Scalar, Shape, patterns, prepare};
+use texelscope::{Backend, Fetch, Queries, Scene, Task, Texture};
+
+use crate::wgpu::{descriptor, noise, with_mips};
+
+fn side(backend: Arc<dyn Backend>, texture: &Texture, settings: &str) -> Side {
+    Side { backend, descriptor: descriptor(texture, settings) }
+}
+
+fn exact(texture: &Texture, settings: &str) -> Side {
+    side(Arc::new(Exact::new()), texture, settings)
+}
+
+fn explain(side: &Side, texture: &Texture, fetch: Fetch, row: &[f32]) -> Footprint {
+    let queries = Queries::from_rows(fetch, texture.layout().shape, row).unwrap();
+    footprint::of_query(&Task::default(), side, texture, &queries, 0).unwrap()
+}
+
+#[track_caller]
+fn assert_reproduces(footprint: &Footprint, tolerance: f64, case: &str) {
+    let Footprint { weight_sum, residual, levels, .. } = footprint;
+    assert!((weight_sum - 1.0).abs() < 1e-4, "{case}: the weights sum to {weight_sum}");
+    assert!(*residual <= tolerance, "{case}: residual {residual} in {levels:?}");
+}
+
+/// The stand-in's coordinates are f32 too, and round differently by up to 2^-24 of a few hundred texels.
+const FLOAT_ROUNDING: f64 = 2e-4;
+
+#[test]
+fn a_bilinear_footprint_across_a_wrapped_corner_has_the_textbook_weights() {
+    let texture = noise(Layout::new(Format::UCHAR4, Shape::D2, [512, 256, 1]));
+    let footprint = explain(&exact(&texture, ""), &texture, Fetch::Base, &[3.0 + 0.25 / 512.0, -1.0]);
+    let taps: Vec<_> = footprint.taps.iter().map(|tap| (tap.x, tap.y, tap.weight)).collect();
+    assert_eq!(taps, [(0, 0, 0.375), (511, 0, 0.125), (0, 255, 0.375), (511, 255, 0.125)]);
+    assert_eq!(footprint.taps[1].stored, Some(texture.stored(0, [511, 0, 0])));
+    assert_reproduces(&footprint, 1e-6, "corner");
+}
+
+#[test]
+fn weights_reproduce_the_sample_for_any_shape_size_and_addressing() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for shape in Shape::iter() {
+        let size = match shape {
+            Shape::D1 => [1000, 1, 1],
+            Shape::D2 | Shape::Layered => [301, 90, 1],
+            Shape::D3 => [37, 20, 45],
+            Shape::Cube | Shape::CubeLayered => [50, 50, 1],
+        };
+        let texture = noise(with_mips(Format::plain(Scalar::F32, 2), shape, size));
+        let seamless =
+            if shape.is_cube() { "seamlessCubemap=true" } else { "filterMode=point mipmapFilterMode=point" };
+        for settings in [
+            "addressMode=wrap mipmapLevelBias=0.6",
+            "addressMode=mirror minMipmapLevelClamp=1.3",
+            "addressMode=clamp maxMipmapLevelClamp=1.5",
+            "addressMode=border borderColor=0.2,0.7,0,0",
+            seamless,
+        ] {
+            for _ in 0..8 {
+                // Half the coordinates lie close to an edge.
+                let mut coordinate = || {
+                    random.i32(-1..3) as f32 + (random.f32() - 0.5) * if random.bool() { 0.03 } else { 1.0 }
+                };
+                let mut row: Vec<f32> = (0..shape.coordinates()).map(|_| coordinate()).collect();
+                row.extend(shape.is_layered().then_some(1.0));
+                row.push(3.0 * random.f32());
+                let footprint = explain(&exact(&texture, settings), &texture, Fetch::Lod, &row);
+                assert_reproduces(&footprint, FLOAT_ROUNDING, &format!("{shape} {settings} {row:?}"));
+            }
+        }
+    }
+}
+
+#[test]
+fn texel_coordinates_integers_and_linear_memory_have_footprints() {
+    let texture = noise(Layout::new(Format::plain(Scalar::I16, 1), Shape::D2, [100, 70, 1]));
+    let integers = exact(&texture, "normalizedCoords=false readMode=elementType filterMode=point");
+    let footprint = explain(&integers, &texture, Fetch::Base, &[61.9, 33.0]);
+    assert_eq!((footprint.taps[0].x, footprint.taps[0].y, footprint.residual), (61, 33, 0.0));
+
+    let memory =
+        noise(Layout { resource: Resource::Linear, ..Layout::new(Format::FLOAT, Shape::D1, [70_000, 1, 1]) });
+    let [inside, outside] =
+        [69_999.0, 70_000.0].map(|index| explain(&exact(&memory, ""), &memory, Fetch::Base, &[index]));
+    assert_eq!((inside.taps[0].x, inside.residual), (69_999, 0.0));
+    assert_eq!((outside.taps.len(), outside.border_weight, outside.residual), (0, 1.0, 0.0));
+}
+
+/// 16x anisotropy on a slant, across an edge, with the most taps of any case.
+fn anisotropic_footprints(backend: Arc<dyn Backend>, tolerance: f64) -> usize {
+    let texture = noise(with_mips(Format::FLOAT, Shape::D2, [1024, 512, 1]));
+    let row = [0.999, 0.4, 48.0 / 1024.0, 31.0 / 512.0, -1.9 / 1024.0, 3.0 / 512.0];
+    let cases = ["addressMode=wrap", "addressMode=border borderColor=0.3"].map(|settings| {
+        let side = side(backend.clone(), &texture, &format!("maxAnisotropy=16 {settings}"));
+        let footprint = explain(&side, &texture, Fetch::Grad, &row);
+        assert_reproduces(&footprint, tolerance, settings);
+        assert_eq!(footprint.border_weight > 0.3, settings.contains("border"));
+
+        let scene = Scene { kind: SceneKind::Tunnel, size: [120, 90], ..Scene::for_layout(texture.layout()) };
+        let picture = side.render(&Task::default(), &texture, &scene).unwrap();
+        for [x, y] in [[3, 45], [101, 8], [70, 51]] {
+            let pixel = footprint::of_pixel(&Task::default(), &side, &texture, &scene, [x, y]).unwrap();
+            assert_eq!(pixel.sample, picture.get((y * 120 + x) as usize), "the pixel is the picture's own");
+            assert_reproduces(&pixel, tolerance, &format!("{settings} {x},{y}"));
+        }
+        footprint.taps.len()
+    });
+    cases[0]
+}
+
+#[test]
+fn anisotropic_footprints_reproduce_the_sample() {
+    let taps = anisotropic_footprints(Arc::new(Exact::new()), FLOAT_ROUNDING);
+    assert!(taps > 64, "{taps} taps");
+}
+
+#[test]
+#[ignore = "needs a wgpu adapter"]
+fn needs_adapter_anisotropic_footprints_reproduce_the_sample() {
+    // Vulkan's weights need have only 8 bits.
+    let taps = anisotropic_footprints(Arc::new(Wgpu::open(None).unwrap()), 1.0 / 256.0);
+    assert!(taps > 64, "{taps} taps");
+}
+
+fn pattern(name: &str) -> Texture {
+    let (options, task) = (Default::default(), Task::default());
+    prepare::prepare(&patterns::open(name.as_ref(), &options, &task).unwrap(), &options, &task).unwrap()
+}
+
+#[test]
+fn the_true_image_is_the_file_at_one_to_one_and_averages_light() {
+    let texture = noise(Layout::new(Format::UCHAR4, Shape::D2, [12, 10, 1]));
+    let scene = Scene { size: [12, 10], ..Scene::for_layout(texture.layout()) }.one_to_one(texture.layout());
+    let side = exact(&texture, "readMode=elementType filterMode=point");
+    let truth = Truth::render(&Task::default(), &texture, &side.descriptor, &scene).unwrap();
+    assert_eq!(truth.samples().words(), side.render(&Task::default(), &texture, &scene).unwrap().words());
+
+    // Black and white stripes, four to a pixel, are half the light: code 188 and not 128.
+    let layout = Layout::new(Format::plain(Scalar::U8, 1), Shape::D2, [16, 16, 1]);
+    let mut stripes = Texture::new(layout, vec![[0u8, 255].repeat(128).into()]).unwrap();
+    stripes.meaning.content = Content::Srgb;
+    let scene = Scene { kind: SceneKind::Flat, size: [4, 4], ..Scene::for_layout(&layout) };
+    for (settings, expected) in [("sRGB=true", 0.5), ("sRGB=false", 0.735_357)] {
+        let truth =
+            Truth::render(&Task::default(), &stripes, &descriptor(&stripes, settings), &scene).unwrap();
+        assert!(
+            (truth.samples().get(5)[0] - expected).abs() < 1e-6,
+            "{settings}: {:?}",
+            truth.samples().get(5)
+        );
+    }
+}
+
+#[test]
+fn scores_behave_as_they_must() {
+    let task = Task::default();
+    for name in ["pattern:checker", "pattern:zoneplate"] {
+        let texture = pattern(name);
+        let mut scene = Scene { size: [96, 64], ..Scene::for_layout(texture.layout()) };
+        scene.camera.zoom = 3.0;
+        let reference =
+            Reference::new(Truth::render(&task, &texture, &descriptor(&texture, ""), &scene).unwrap());
+        let measure = |settings| -> (Scores, f64) {
+            let side = exact(&texture, settings);
+            let light = Light::of(&texture, &side.effective(&texture).unwrap());
+            let scores = reference.score(&side.render(&task, &texture, &scene).unwrap(), light).unwrap();
+            (scores, shimmer(&task, &side, &texture, &scene).unwrap())
+        };
+        let all =
+            ["mipmapLevelBias=-3", "mipmapLevelBias=-1.5", "", "mipmapLevelBias=1.5", "maxAnisotropy=16"]
+                .map(measure);
+        let [sharpest, sharp, plain, soft, anisotropic] = all;
+        assert!(soft.0.blur > plain.0.blur && plain.0.blur > sharp.0.blur, "{name}: {all:?}");
+        assert!(
+            sharpest.0.aliasing > sharp.0.aliasing && sharp.0.aliasing > plain.0.aliasing,
+            "{name}: {all:?}"
+        );
+        assert!(soft.0.blur > soft.0.aliasing && sharpest.0.aliasing > sharpest.0.blur, "{name}: {all:?}");
+        assert!(
+            anisotropic.0.psnr > plain.0.psnr + 1.0 && anisotropic.0.blur < plain.0.blur,
+            "{name}: {all:?}"
+        );
+        assert!(sharp.1 > plain.1 && plain.1 > soft.1, "{name}: {all:?}");
+    }
+}
+
+#[test]
+fn ranges_are_read_as_typed_and_limited() {
+    let values = |text: &str| text.parse::<Range>().unwrap().values.join(" ");
+    assert_eq!(values("mipmap_level_bias=-0.3..0.3:0.1"), "-0.3 -0.2 -0.1 0 0.1 0.2 0.3");
+    assert_eq!(values("maxAnisotropy = 1..3, 16"), "1 2 3 16");
+    assert_eq!(values("borderColor=[1,0,0,1],0.5"), "[1,0,0,1] 0.5");
+    assert_eq!(values("addressMode[1]"), "wrap clamp mirror border");
+    for (ranges, cause) in [
+        (&["mipmapLevelBias=0..1:1e-12"][..], "over the limit of 1024"),
+        (&["mipmapLevelBias=0..99", "maxAnisotropy=1..16"], "1600 descriptors"),
+        (&["mipmapLevelBias=1..0"], "must run upward"),
+        (&["mipmapLevelBias=0..nan"], "not a finite number"),
+        (&["filterMode=cubic"], "cubic"),
+        (&["maxAniso=1"], "did you mean maxAnisotropy"),
+        (&["sRGB", "srgb=1"], "swept twice"),
+    ] {
+        let message = Sweep::parse(ranges).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_sweep_ranks_compares_and_keeps_names_as_text() {
+    let (task, texture) = (Task::default(), pattern("pattern:checker"));
+    let scene = Scene { size: [48, 32], ..Scene::for_layout(texture.layout()) };
+    let sweep = Sweep::parse(&["maxAnisotropy=1,16", "readMode"]).unwrap();
+    let rows = sweep.rank(&task, &exact(&texture, ""), &texture, &scene).unwrap();
+    assert_eq!(rows[0].values, ["16", "normalizedFloat"]);
+    assert!(rows[3].error.as_ref().unwrap().contains("cudaErrorInvalidFilterSetting"));
+
+    let csv = String::from_utf8(sweep.csv(&[("file", "=cmd|'a,b'.png".into())], &rows)).unwrap();
+    assert!(csv.starts_with("file,maxAnisotropy,readMode,psnr,blur,aliasing,tone,msamples_per_s,error\n\"'=cmd|'a,b'.png\",16,"), "{csv}");
+
+    // The sides differ only in bias, which a max clamp of 0 hides.
+    let sides = [&exact(&texture, ""), &exact(&texture, "mipmapLevelBias=1")];
+    let rows = Sweep::parse(&["maxMipmapLevelClamp=0,15"])
+        .unwrap()
+        .disagreements(&task, sides, &texture, &scene)
+        .unwrap();
+    assert_eq!(rows[0].values, ["15"]);
+    assert_eq!(rows[1].difference.unwrap().max_abs, 0.0);
+}

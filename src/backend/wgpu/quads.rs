@@ -41,7 +41,8 @@ pub(super) struct Spacing {
     texels: Vector,
     /// 2^bias, since the driver does not see the shader scale the gradients.
     scale: f32,
-    /// The width of a texel of the coarsest level allowed, in texels of level 0.
+    /// The width of a texel of the finest and the coarsest level allowed, in texels of level 0.
+    finest: f32,
     coarsest: f32,
     max_anisotropy: f32,
 }
@@ -61,6 +62,7 @@ impl Spacing {
         Self {
             texels: if effective.normalized_coords { size } else { [1.0; 2] },
             scale: if plan.is_biased() { effective.mipmap_level_bias.exp2() } else { 1.0 },
+            finest: effective.min_mipmap_level_clamp.floor().exp2(),
             coarsest: effective.max_mipmap_level_clamp.min((layout.levels - 1) as f32).floor().exp2(),
             max_anisotropy: effective.max_anisotropy as f32,
         }
@@ -74,7 +76,7 @@ impl Spacing {
     /// The steps to a query's helper lanes.
     fn steps(&self, gradients: [Vector; 2]) -> [Vector; 2] {
         let [x, y] = gradients.map(|gradient| self.length(gradient) * self.scale);
-        let longest = LONGEST_STEP * x.min(y).clamp(1.0, self.coarsest);
+        let longest = LONGEST_STEP * x.min(y).max(self.finest).min(self.coarsest);
         [(gradients[0], x), (gradients[1], y)].map(|(gradient, length)| {
             let factor = self.scale * (longest / length).min(1.0);
             gradient.map(|part| if length.is_finite() { part * factor } else { 0.0 })
