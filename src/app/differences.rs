@@ -1,12 +1,185 @@
 //! The Differences tab: how the sides differ, and why.
 
-use eframe::egui::Ui;
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::panel::{Action, Shown};
+use eframe::egui::{CollapsingHeader, Grid, RichText, Ui};
+use egui_plot::{Line, LineStyle};
+
+use super::panel::{self, Action, Job, Legend, Shown};
+use super::theme;
+use crate::analysis::compare::{self, Map, Plot, Section};
+use crate::report::comparison::{Comparison, Topic};
+use crate::report::html::{self, Inputs};
+use crate::report::picture::Picture;
+use crate::report::source::Fetches;
+use crate::support::files;
+use crate::{Result, Task};
+
+const PLOT_HEIGHT: f32 = 130.0;
 
 #[derive(Default)]
-pub struct Differences {}
+pub struct Differences {
+    jobs: HashMap<Topic, Job<Report>>,
+    /// One revision's comparison, so that the reports share its queries and level maps.
+    latest: Arc<Mutex<Option<(u64, Arc<Comparison>)>>>,
+    /// The topic, index and revision of the map last sent to the picture area, and its title.
+    sent: Option<((Topic, usize, u64), String)>,
+}
+
+struct Report {
+    section: Section,
+    headings: Option<[String; 2]>,
+    notes: Vec<String>,
+    maps: Vec<panel::Map>,
+}
 
 impl Differences {
-    pub fn ui(&mut self, _ui: &mut Ui, _shown: &Shown, _actions: &mut Vec<Action>) {}
+    pub fn ui(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Vec<Action>) {
+        let panes = match shown.both_panes() {
+            Ok(panes) => panes,
+            Err(_) => return drop(ui.weak("There is nothing to compare until both sides have a picture.")),
+        };
+        for (position, topic) in Topic::all_for(&panes).enumerate() {
+            let header = CollapsingHeader::new(RichText::new(topic.to_string()).strong());
+            header
+                .default_open(position < 2)
+                .show_unindented(ui, |ui| self.report(ui, shown, topic, position == 0, actions));
+            ui.separator();
+        }
+    }
+
+    fn report(
+        &mut self,
+        ui: &mut Ui,
+        shown: &Shown,
+        topic: Topic,
+        is_first: bool,
+        actions: &mut Vec<Action>,
+    ) {
+        let (job, latest) = (self.jobs.entry(topic).or_default(), self.latest.clone());
+        job.follow(ui.ctx(), shown, (), move |shown, task| {
+            let comparison = {
+                let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+                match latest.take().filter(|(revision, _)| *revision == shown.revision) {
+                    Some(current) => latest.insert(current),
+                    None => latest.insert((shown.revision, Arc::new(comparison(shown, task)?))),
+                }
+                .1
+                .clone()
+            };
+            Report::measure(task, &comparison, topic, shown.revision)
+        });
+        job.show(ui, |ui, report| {
+            ui.label(&report.section.summary);
+            let notes = report.notes.iter().filter(|_| is_first);
+            report.section.findings.iter().chain(notes).for_each(|finding| drop(ui.weak(finding)));
+            for (index, map) in report.maps.iter().enumerate() {
+                let is_ours = |(sent, title): &((Topic, usize, u64), String)| {
+                    (sent.0, sent.1) == (topic, index) && shown.map.as_ref() == Some(title)
+                };
+                let sent = self.sent.as_ref().filter(|sent| is_ours(sent));
+                let mut wanted = sent.is_some();
+                let changed = ui.toggle_value(&mut wanted, format!("Map: {}", map.title)).changed();
+                if changed || sent.is_some_and(|(sent, _)| sent.2 != map.revision) {
+                    actions.push(Action::ShowMap(wanted.then(|| map.clone())));
+                    self.sent = wanted.then(|| ((topic, index, map.revision), map.title.clone()));
+                }
+            }
+            figures(ui, topic, report);
+            report.section.plots.iter().for_each(|it| plot(ui, it));
+        });
+    }
+}
+
+impl Report {
+    fn measure(task: &Task, comparison: &Comparison, topic: Topic, revision: u64) -> Result<Self> {
+        let mut section = comparison.report(task, topic)?;
+        let for_window = |Map { title, size, pictures, legend }: Map| panel::Map {
+            title,
+            revision,
+            pictures: pictures.into_iter().map(|pixels| Arc::new(Picture { size, pixels })).collect(),
+            legend: match legend {
+                compare::Legend::Scale { colour, low, high } => Legend::Scale { colour, low, high },
+                compare::Legend::Keys(keys) => Legend::Keys(keys),
+            },
+        };
+        Ok(Self {
+            maps: section.maps.drain(..).map(for_window).collect(),
+            headings: section.headings(&comparison.pair).map(|headings| headings.map(String::from)),
+            notes: comparison.notes.clone(),
+            section,
+        })
+    }
+}
+
+fn figures(ui: &mut Ui, topic: Topic, report: &Report) {
+    if report.section.figures.is_empty() {
+        return;
+    }
+    let label_width = ui.available_width() - 140.0;
+    Grid::new(topic).striped(true).min_col_width(56.0).show(ui, |ui| {
+        if let Some(headings) = &report.headings {
+            ui.label("");
+            for (side, heading) in headings.iter().enumerate() {
+                let is_side = report.section.columns.is_none();
+                let colour =
+                    if is_side { theme::side_colour(ui, side) } else { ui.visuals().weak_text_color() };
+                ui.colored_label(colour, heading);
+            }
+            ui.end_row();
+        }
+        for figure in &report.section.figures {
+            ui.vertical(|ui| {
+                ui.set_width(label_width);
+                ui.add(eframe::egui::Label::new(RichText::new(&figure.label).weak()).wrap());
+            });
+            figure.cells().into_iter().for_each(|cell| drop(ui.label(cell)));
+            ui.end_row();
+        }
+    });
+}
+
+fn plot(ui: &mut Ui, plot: &Plot) {
+    ui.add_space(6.0);
+    ui.label(plot.title);
+    let line = |series: &compare::Series| {
+        let line = Line::new(series.name.clone(), series.points.clone());
+        match series.side {
+            // B is drawn thinner, so that it does not hide an A that it equals.
+            Some(side) => line.color(theme::side_colour(ui, side)).width([2.5, 1.25][side]),
+            None => line.color(ui.visuals().weak_text_color()).style(LineStyle::dashed_dense()),
+        }
+    };
+    let lines: Vec<Line> = plot.series.iter().map(line).collect();
+    egui_plot::Plot::new(plot.title)
+        .height(PLOT_HEIGHT)
+        .x_axis_label(RichText::new(plot.x_label).small())
+        .y_axis_label(RichText::new(plot.y_label).small())
+        // The wheel scrolls the tab.
+        .allow_scroll(false)
+        .allow_drag(false)
+        .show(ui, |ui| lines.into_iter().for_each(|line| ui.line(line)));
+}
+
+fn comparison(shown: &Shown, task: &Task) -> Result<Comparison> {
+    let fetches = Fetches::Scene(shown.scene);
+    Comparison::new(task, &shown.texture, shown.both_panes()?, fetches, shown.samples.clone(), None)
+}
+
+/// Measures every report on what is shown, and writes the HTML page. It is slow, so call it in a [`Job`].
+pub fn save_report(shown: &Shown, path: &Path, task: &Task) -> Result<()> {
+    let comparison = comparison(shown, task)?;
+    let inputs = Inputs {
+        file: Some(shown.file.clone()),
+        preset: shown.preset.clone(),
+        sides: comparison.panes.each_ref().map(|pane| pane.source.name()),
+        queries: None,
+        tolerance: None,
+    };
+    files::write(
+        path,
+        html::page(&comparison, &comparison.reports(task)?, &inputs, &shown.display)?.as_bytes(),
+    )
 }

@@ -1,14 +1,20 @@
-//! Statistics of two sets of samples.
+//! Statistics of two sets of samples, and what the reports about them have in common.
 
+mod map;
+mod pair;
 mod scale;
+mod section;
 
 use std::ops::Range;
 
+pub use map::{Legend, Map};
+pub use pair::{Pair, Sampled};
 use rayon::prelude::*;
-pub use scale::{Scale, Units, stored_range};
+pub use scale::{Scale, Units};
+pub use section::{Figure, Plot, Section, Series, Value, Values, number, percent};
 use serde::Serialize;
 
-use crate::{Result, Samples, bad_input};
+use crate::{Queries, Result, Samples, bad_input};
 
 /// Samples per piece of parallel work.
 const TILE: usize = 4096;
@@ -109,6 +115,35 @@ pub fn differences(a: &Samples, b: &Samples, index: usize) -> [f64; 4] {
         (a, b) if a.is_nan() || b.is_nan() => f64::INFINITY,
         (a, b) => (a - b).abs(),
     })
+}
+
+/// The samples at `indices`.
+pub fn select(samples: &Samples, indices: &[usize]) -> Samples {
+    let pick = |words: &[[u32; 4]]| indices.iter().filter_map(|&index| words.get(index).copied()).collect();
+    Samples::from_halves(samples.kind(), pick(samples.words()), pick(samples.high_words()))
+}
+
+/// The lowest and highest of `values`.
+pub fn extremes(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+    let widen = |[low, high]: [f64; 2], value: f64| [low.min(value), high.max(value)];
+    values.into_iter().fold([f64::INFINITY, f64::NEG_INFINITY], widen)
+}
+
+/// The mean of `values`, or 0 of none.
+pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) = values.into_iter().fold((0.0, 0usize), |(sum, count), value| (sum + value, count + 1));
+    sum / count.max(1) as f64
+}
+
+/// `queries` with `change` applied to each column's index and values.
+pub fn edited(queries: &Queries, mut change: impl FnMut(usize, &mut [f32])) -> Result<Queries> {
+    let mut values = queries.values().to_vec();
+    values.chunks_mut(queries.len().max(1)).enumerate().for_each(|(column, values)| change(column, values));
+    let edited = Queries::from_columns(queries.fetch(), queries.shape(), values)?;
+    match queries.grid() {
+        Some(grid) => edited.with_grid(grid),
+        None => Ok(edited),
+    }
 }
 
 #[derive(Default)]

@@ -1,11 +1,15 @@
 //! The level that a side really reads, measured on a texture whose level k holds k.
 
+mod report;
+
 use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
 use half::f16;
+pub use report::{SAME_LEVEL, report};
 
 use super::Side;
+use super::compare::edited;
 use crate::descriptor::{AddressMode, ReadMode};
 use crate::texture::{Format, Layout, Scalar, Texels};
 use crate::{Descriptor, Error, Fetch, Queries, Result, Task, Texture};
@@ -50,6 +54,17 @@ pub fn for_float_probe(effective: &Descriptor) -> Descriptor {
     }
 }
 
+/// [`for_float_probe`] with no bias and every level in reach, which leaves the sampler's own rules.
+pub fn unbiased(effective: &Descriptor) -> Descriptor {
+    Descriptor {
+        normalized_coords: true,
+        mipmap_level_bias: 0.0,
+        min_mipmap_level_clamp: 0.0,
+        max_mipmap_level_clamp: Descriptor::default().max_mipmap_level_clamp,
+        ..for_float_probe(effective)
+    }
+}
+
 fn measure(task: &Task, side: &Side, layout: &Layout, queries: &Queries, scalar: Scalar) -> Result<Vec<f32>> {
     let texels = |halvings: &u32| {
         layout.level_size(*halvings).map(u64::from).iter().product::<u64>() * u64::from(layout.shape.faces())
@@ -91,8 +106,7 @@ fn moved(queries: &Queries, layout: &Layout, probe: &Layout, first: u32) -> Resu
         return Ok(queries.clone());
     }
     let columns = queries.columns();
-    let mut values = queries.values().to_vec();
-    for (column, values) in values.chunks_mut(queries.len().max(1)).enumerate() {
+    edited(queries, |column, values| {
         let extra = column.checked_sub(columns.first_extra());
         let stretch = |axis: usize| layout.size[axis] as f32 / probe.size[axis] as f32 / (1 << first) as f32;
         let (factor, offset) = match extra {
@@ -101,15 +115,10 @@ fn moved(queries: &Queries, layout: &Layout, probe: &Layout, first: u32) -> Resu
             Some(extra) => (stretch(extra % columns.coordinates), 0.0),
             // Coordinates keep step with the gradients, for a sampler that looks at neighbouring pixels.
             None if column < columns.coordinates && !layout.shape.is_cube() => (stretch(column), 0.0),
-            None => continue,
+            None => return,
         };
         values.iter_mut().for_each(|value| *value = *value * factor + offset);
-    }
-    let moved = Queries::from_columns(fetch, queries.shape(), values)?;
-    match queries.grid() {
-        Some(grid) => moved.with_grid(grid),
-        None => Ok(moved),
-    }
+    })
 }
 
 fn probe(layout: Layout) -> Result<Texture> {

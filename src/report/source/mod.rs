@@ -1,12 +1,17 @@
 //! What a pane shows: a backend, a recording, the user's own output or the true image.
 
+mod output;
+
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
+pub use output::{Output, Reading};
+
 use crate::analysis::Side;
-use crate::backend::{BackendKind, Identity, Remarks};
+use crate::backend::{self, BackendKind, Identity, Remarks};
+use crate::capture::RecordedView;
 use crate::{Backend, Descriptor, Error, Fetch, Queries, Result, Samples, Scene, Task, Texture, descriptor};
 
 /// A source as the user types it: `wgpu`, `cuda:1`, `truth`, `capture:PATH` or the path of their output.
@@ -83,23 +88,60 @@ impl Fetches {
 #[derive(Clone)]
 pub enum Source {
     Backend(Arc<dyn Backend>),
+    /// It answers only the texture, descriptor and view that it recorded.
+    Recording(PathBuf, Arc<RecordedView>),
+    Output(Arc<Output>),
 }
 
 impl Source {
+    pub fn open(name: &SourceName) -> Result<Self> {
+        Ok(match name {
+            SourceName::Backend(spec) => Self::Backend(backend::open(spec)?),
+            SourceName::Truth => return Err(Error::Unsupported("truth is not built yet".into())),
+            SourceName::Recording(path) => Self::Recording(path.clone(), Arc::new(RecordedView::load(path)?)),
+            SourceName::Output(path) => Self::Output(Arc::new(Output::open(path)?)),
+        })
+    }
+
+    /// What opens it again, on a backend's default device.
+    pub fn name(&self) -> SourceName {
+        match self {
+            Self::Backend(backend) => SourceName::Backend(backend.identity().backend.to_string()),
+            Self::Recording(path, _) => SourceName::Recording(path.clone()),
+            Self::Output(output) => SourceName::Output(output.path.clone()),
+        }
+    }
+
     pub fn backend(&self) -> Option<&Arc<dyn Backend>> {
-        let Self::Backend(backend) = self;
-        Some(backend)
+        if let Self::Backend(backend) = self { Some(backend) } else { None }
+    }
+
+    pub fn recording(&self) -> Option<&Arc<RecordedView>> {
+        if let Self::Recording(_, view) = self { Some(view) } else { None }
     }
 
     /// The backend and device that produced the samples, where one did.
     pub fn identity(&self) -> Option<&Identity> {
-        self.backend().map(|backend| backend.identity())
+        self.backend().map(|backend| backend.identity()).or(self.recording().map(|view| &view.identity))
     }
 
     /// A pane's title, such as "wgpu, llvmpipe".
     pub fn label(&self) -> String {
         match self {
             Self::Backend(backend) => backend.identity().to_string(),
+            Self::Recording(_, view) => format!("recording of {}", view.identity),
+            Self::Output(output) => {
+                format!("your output, {}", output.path.file_name().unwrap_or_default().display())
+            }
+        }
+    }
+
+    /// One word for it in a sentence.
+    pub fn word(&self) -> String {
+        match self {
+            Self::Backend(backend) => backend.identity().backend.to_string(),
+            Self::Recording(..) => "capture".into(),
+            Self::Output(_) => "output".into(),
         }
     }
 }
@@ -129,20 +171,25 @@ impl Pane {
 
     pub fn samples(&self, task: &Task, texture: &Texture, fetches: &Fetches) -> Result<Samples> {
         let effective = self.effective(texture)?;
-        match &self.source {
-            Source::Backend(backend) => {
-                backend.sample_in(task, texture, &self.descriptor, &fetches.queries(texture, &effective)?)
+        let queries = || fetches.queries(texture, &effective);
+        match (&self.source, fetches) {
+            (Source::Backend(backend), _) => backend.sample_in(task, texture, &self.descriptor, &queries()?),
+            (Source::Recording(_, view), Fetches::Scene(scene)) => {
+                view.answer_scene(texture, &self.descriptor, scene)
             }
+            (Source::Recording(_, view), Fetches::Queries(queries)) => {
+                view.answer_queries(texture, &self.descriptor, queries)
+            }
+            (Source::Output(output), _) => Ok(output.read(texture, &effective, &queries()?)?.samples),
         }
     }
 
     /// What a user should know about these samples.
     pub fn remarks(&self, texture: &Texture, fetch: Fetch) -> Result<Remarks> {
-        let effective = self.effective(texture)?;
-        Ok(self
-            .source
-            .backend()
-            .map(|backend| backend.remarks(texture, &effective, fetch))
-            .unwrap_or_default())
+        Ok(match &self.source {
+            Source::Backend(backend) => backend.remarks(texture, &self.effective(texture)?, fetch),
+            Source::Recording(_, view) => view.remarks.clone(),
+            Source::Output(_) => Remarks::default(),
+        })
     }
 }

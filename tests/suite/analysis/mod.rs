@@ -1,1 +1,54 @@
+mod causes;
+mod command;
+mod faults;
+mod page;
+mod reports;
 mod statistics;
+mod suspects;
+
+use std::sync::Arc;
+
+use texelscope::analysis::Side;
+use texelscope::descriptor::Overrides;
+use texelscope::report::comparison::{Comparison, Topic};
+use texelscope::report::source::Fetches;
+use texelscope::texture::{TextureOptions, patterns, prepare};
+use texelscope::{Backend, Descriptor, Scene, Task, Texture};
+
+fn open(backend: &str) -> Arc<dyn Backend> {
+    texelscope::backend::open(backend).unwrap()
+}
+
+/// A small pattern with its mips.
+fn pattern(name: &str) -> Texture {
+    let (options, task) = (TextureOptions::default(), Task::default());
+    prepare::prepare(&name.parse::<patterns::Pattern>().unwrap().texture(), &options, &task).unwrap()
+}
+
+/// The texture's default descriptor, with `settings` such as "sRGB=false maxAnisotropy=8".
+fn side(backend: Arc<dyn Backend>, texture: &Texture, settings: &str) -> Side {
+    let mut overrides = Overrides::default();
+    settings.split_whitespace().for_each(|setting| overrides.assign(setting).unwrap());
+    Side { backend, descriptor: overrides.apply(Descriptor::for_texture(texture)) }
+}
+
+/// The two sides on the texture's own scene, drawn small.
+fn compared(texture: &Texture, sides: [Side; 2], tolerance: Option<f64>) -> Comparison {
+    let fetches = Fetches::Scene(Scene { size: [64, 48], ..Scene::for_layout(texture.layout()) });
+    Comparison::new(&Task::default(), texture, sides.map(Into::into), fetches, [None, None], tolerance)
+        .unwrap()
+}
+
+fn report(comparison: &Comparison, topic: Topic) -> serde_json::Value {
+    comparison.report(&Task::default(), topic).unwrap().json()
+}
+
+fn number(value: &serde_json::Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+}
+
+#[track_caller]
+fn assert_says(report: &serde_json::Value, words: &str) {
+    let text = format!("{} {}", report["summary"], report["findings"]);
+    assert!(text.contains(words), "{words:?} is not in {text}");
+}

@@ -1,0 +1,192 @@
+//! Takes features away from both sides, one after another, until each pixel's sides agree.
+
+use super::trial::{Pinned, Pixel, Trial};
+use super::{Cause, rounding};
+use crate::analysis::compare::{Pair, distances};
+use crate::analysis::level::{self, SAME_LEVEL};
+use crate::analysis::{Side, srgb};
+use crate::{Descriptor, Fetch, Result, Task};
+
+/// The sides agree once this share of their difference is left. Noise keeps it from reaching 0.
+const REMAINDER: f64 = 1.0 / 3.0;
+/// Pixels on which the sides' real rounding is measured.
+const NOISE_SAMPLES: usize = 2048;
+
+/// Each pixel that differs, with its cause.
+pub fn climb(task: &Task, pair: &Pair, sides: &[Side; 2]) -> Result<Vec<(Pixel, Cause)>> {
+    let mut pixels = differing(task, pair, sides)?;
+    if pixels.is_empty() {
+        return Ok(Vec::new());
+    }
+    rounding::bound(task, pair, &sides[0], &mut pixels)?;
+    let features = Features::of(task, pair, sides)?;
+    let original = Trial::new(pair, sides);
+    let mut ladder = Ladder { task, trial: original, open: pixels, settled: Vec::new() };
+    if pair.texture.format().block().is_some() {
+        ladder.trial.expand(task)?;
+        ladder.step(|_| Some(Cause::Compression))?;
+    }
+
+    // Taking any feature away rolls the rounding again, so noise would agree by chance and blame it.
+    // A difference within the noise is therefore tested only against the sRGB table, which is as small.
+    let noise = noise(task, ladder.trial.clone(), &ladder.open, &features)?;
+    let (quiet, loud) = ladder.open.into_iter().partition(|pixel| pixel.difference <= noise * pixel.rounding);
+    let mut rounded = Ladder { task, trial: ladder.trial.clone(), open: quiet, settled: Vec::new() };
+    if features.srgb {
+        rounded.trial.drop_srgb();
+        rounded.step(|_| Some(Cause::Srgb))?;
+    }
+    ladder.open = loud;
+    ladder.take_features_away(&features)?;
+    Ok([ladder.finish(), rounded.finish()].concat())
+}
+
+fn is_anisotropic(pair: &Pair) -> bool {
+    pair.sides.iter().any(|side| side.effective.max_anisotropy > 1)
+}
+
+fn differing(task: &Task, pair: &Pair, sides: &[Side; 2]) -> Result<Vec<Pixel>> {
+    let differences = distances(&pair.sides[0].samples, &pair.sides[1].samples, pair.scale.channels);
+    let indices: Vec<usize> = (0..differences.len()).filter(|&at| differences[at] > pair.tolerance).collect();
+    if indices.is_empty() {
+        return Ok(Vec::new());
+    }
+    let levels = pair.levels(task)?;
+    let isotropic = |side: usize| {
+        let descriptor = Descriptor { max_anisotropy: 1, ..sides[side].descriptor };
+        let queries = pair.sides[side].queries.select(&indices);
+        level::map(task, &Side { descriptor, ..sides[side].clone() }, pair.texture.layout(), &queries)
+    };
+    let isotropic = if is_anisotropic(pair) { Some([isotropic(0)?, isotropic(1)?]) } else { None };
+
+    let pixel = |(at, &index): (usize, &usize)| {
+        let levels = levels.map(|levels| levels.map_or(0.0, |levels| levels[index]));
+        let gap = levels[1] - levels[0];
+        // A gap in level that is mostly gone without anisotropy is the doing of anisotropy.
+        let level_cause = match isotropic.as_ref().map(|[a, b]| b[at] - a[at]) {
+            _ if f64::from(gap.abs()) <= SAME_LEVEL => None,
+            Some(without) if f64::from(without / gap) < REMAINDER => Some(Cause::Anisotropy),
+            _ => Some(Cause::Mip),
+        };
+        let difference = differences[index];
+        Pixel { index, difference, least: difference, best: None, rounding: 0.0, levels, level_cause }
+    };
+    Ok(indices.iter().enumerate().map(pixel).collect())
+}
+
+/// What there is to take away.
+struct Features {
+    srgb: bool,
+    /// The sides differ in more than the last digits of their sRGB tables.
+    srgb_unalike: bool,
+    anisotropy: bool,
+}
+
+impl Features {
+    fn of(task: &Task, pair: &Pair, sides: &[Side; 2]) -> Result<Self> {
+        let [a, b] = pair.sides.each_ref().map(|side| side.effective.srgb);
+        let decode = |side| srgb::Decode::measure(task, side, pair.texture.format().channels, true);
+        Ok(Self {
+            srgb: a || b,
+            srgb_unalike: a != b || (a && !decode(&sides[0])?.is_like(&decode(&sides[1])?)),
+            anisotropy: is_anisotropic(pair) && pair.fetch() == Fetch::Grad,
+        })
+    }
+}
+
+/// The share of the possible rounding that these sides really show with every feature gone.
+/// Two exact sides have none, so the faintest real difference between them is still traced.
+fn noise(task: &Task, mut trial: Trial, pixels: &[Pixel], features: &Features) -> Result<f64> {
+    trial.fold();
+    trial.avoid_edges();
+    trial.drop_anisotropy();
+    if features.srgb_unalike {
+        trial.drop_srgb();
+    }
+    let few: Vec<Pixel> =
+        pixels.iter().step_by(pixels.len().div_ceil(NOISE_SAMPLES).max(1)).cloned().collect();
+    let left = trial.differences(task, &few)?;
+    let share =
+        |(pixel, left): (&Pixel, f64)| if left == 0.0 { 0.0 } else { (left / pixel.rounding).min(1.0) };
+    let mut shares: Vec<f64> = few.iter().zip(left).map(share).collect();
+    shares.sort_by(f64::total_cmp);
+    // The trial read one level. Blending two rounds once more, for which half as much again is allowed.
+    Ok(shares.get(shares.len() * 99 / 100).map_or(0.0, |share| (1.5 * share).min(1.0)))
+}
+
+struct Ladder<'a> {
+    task: &'a Task,
+    trial: Trial<'a>,
+    open: Vec<Pixel>,
+    settled: Vec<(Pixel, Cause)>,
+}
+
+impl Ladder<'_> {
+    /// A step that changes what a pixel looks at can end another feature's difference by chance.
+    /// So a feature goes early where there is evidence against it, and late where there is none.
+    fn take_features_away(&mut self, features: &Features) -> Result<()> {
+        self.trial.fold();
+        let edges_matter = self.step(|_| Some(Cause::Addressing))? > 0.05;
+        if edges_matter {
+            self.trial.avoid_edges();
+            self.step(|_| Some(Cause::Addressing))?;
+        }
+        if features.srgb_unalike {
+            self.trial.drop_srgb();
+            self.step(|_| Some(Cause::Srgb))?;
+        }
+        self.trial.pinned = Pinned::WhereLevelsDiffer;
+        self.step(|pixel| pixel.level_cause)?;
+        if features.anisotropy {
+            self.trial.drop_anisotropy();
+            self.step(|_| Some(Cause::Anisotropy))?;
+        }
+        if !edges_matter {
+            self.trial.avoid_edges();
+            self.step(|_| Some(Cause::Addressing))?;
+        }
+        if features.srgb && !features.srgb_unalike {
+            // All that is left of sRGB is its table, which cannot explain more than rounding does.
+            self.trial.drop_srgb();
+            self.step(|pixel| (pixel.least <= pixel.rounding).then_some(Cause::Srgb))?;
+        }
+        Ok(())
+    }
+
+    /// Runs the trial on the open pixels that `suspect` names a cause for. Returns the share that it settles.
+    fn step(&mut self, suspect: impl Fn(&Pixel) -> Option<Cause>) -> Result<f64> {
+        let before = self.open.len();
+        self.task
+            .report("finding causes", self.settled.len() as f32 / (self.settled.len() + before + 1) as f32)?;
+        let tried: Vec<Pixel> = self.open.extract_if(.., |pixel| suspect(pixel).is_some()).collect();
+        let differences = self.trial.differences(self.task, &tried)?;
+        for (mut pixel, left) in tried.into_iter().zip(differences) {
+            let gain = pixel.least - left;
+            if gain > pixel.best.map_or(0.0, |(_, most)| most) {
+                pixel.best = suspect(&pixel).map(|cause| (cause, gain));
+            }
+            pixel.least = pixel.least.min(left);
+            match pixel.best {
+                Some((cause, _)) if pixel.least <= REMAINDER * pixel.difference => {
+                    self.settled.push((pixel, cause))
+                }
+                _ => self.open.push(pixel),
+            }
+        }
+        Ok((before - self.open.len()) as f64 / before.max(1) as f64)
+    }
+
+    /// Decides the pixels on which the sides never agreed.
+    fn finish(mut self) -> Vec<(Pixel, Cause)> {
+        self.settled.extend(self.open.into_iter().map(|pixel| {
+            let cause = match pixel.best {
+                Some((cause, gain)) if gain > pixel.least => cause,
+                _ if pixel.difference <= pixel.rounding => Cause::Precision,
+                Some((cause, _)) if pixel.least <= pixel.rounding => cause,
+                _ => Cause::Unexplained,
+            };
+            (pixel, cause)
+        }));
+        self.settled
+    }
+}

@@ -1,0 +1,100 @@
+use std::sync::OnceLock;
+
+use super::Scale;
+use crate::analysis::{Side, level};
+use crate::{Descriptor, Fetch, Queries, Result, Samples, Task, Texture};
+
+/// One side and what it returned.
+#[derive(Clone)]
+pub struct Sampled {
+    /// What sentences call this side.
+    pub name: String,
+    /// Only a backend answers new probes.
+    pub side: Option<Side>,
+    pub effective: Descriptor,
+    pub queries: Queries,
+    pub samples: Samples,
+    /// The level of each query: recorded, or measured when first needed.
+    pub levels: OnceLock<Vec<f32>>,
+}
+
+/// Two sides' samples of one texture, from which every report starts.
+#[derive(Clone)]
+pub struct Pair {
+    pub texture: Texture,
+    pub sides: [Sampled; 2],
+    pub scale: Scale,
+    pub tolerance: f64,
+}
+
+impl Pair {
+    pub fn fetch(&self) -> Fetch {
+        self.sides[0].queries.fetch()
+    }
+
+    pub fn count(&self) -> usize {
+        self.sides[0].queries.len()
+    }
+
+    /// Columns and rows, if the samples make a picture.
+    pub fn picture_size(&self) -> Option<[u32; 2]> {
+        self.sides[0].queries.grid().filter(|[_, height]| *height > 1)
+    }
+
+    /// What sentences call the samples.
+    pub fn noun(&self) -> &'static str {
+        if self.picture_size().is_some() { "pixels" } else { "fetches" }
+    }
+
+    /// Runs `measure` on each side that is a backend.
+    pub fn probe<T>(&self, measure: impl Fn(&Side, &Sampled) -> Result<T>) -> Result<[Option<T>; 2]> {
+        let [a, b] = &self.sides;
+        let run = |sampled: &Sampled| sampled.side.as_ref().map(|side| measure(side, sampled)).transpose();
+        Ok([run(a)?, run(b)?])
+    }
+
+    /// The name and result of each side that has a result.
+    pub fn named<'a, T>(&'a self, results: &'a [Option<T>; 2]) -> impl Iterator<Item = (&'a str, &'a T)> {
+        self.sides
+            .iter()
+            .zip(results)
+            .filter_map(|(side, result)| Some((side.name.as_str(), result.as_ref()?)))
+    }
+
+    /// The title of a map with a picture for each side that has a result.
+    pub fn map_title<T>(&self, subject: &str, results: &[Option<T>; 2]) -> String {
+        format!("{subject}: {}", self.named(results).map(|(name, _)| name).collect::<Vec<_>>().join(" and "))
+    }
+
+    /// Each side's level map, where it can be had.
+    pub fn levels(&self, task: &Task) -> Result<[Option<&[f32]>; 2]> {
+        self.probe(|side, sampled| {
+            if sampled.levels.get().is_none() {
+                let levels = level::map(task, side, self.texture.layout(), &sampled.queries)?;
+                sampled.levels.get_or_init(|| levels);
+            }
+            Ok(())
+        })?;
+        Ok(self.sides.each_ref().map(|side| side.levels.get().map(Vec::as_slice)))
+    }
+
+    /// At most about `limit` evenly spread samples, and the size of the smaller picture that they make.
+    pub fn thinned(&self, limit: usize) -> (Vec<usize>, Option<[u32; 2]>) {
+        match self.picture_size() {
+            Some(size) => {
+                let (indices, size) = thin_picture(size, limit);
+                (indices, Some(size))
+            }
+            None => ((0..self.count()).step_by(self.count().div_ceil(limit).max(1)).collect(), None),
+        }
+    }
+}
+
+/// Every n-th pixel of every n-th row, and the size of that picture.
+pub(super) fn thin_picture(size: [u32; 2], limit: usize) -> (Vec<usize>, [u32; 2]) {
+    let [width, height] = size.map(|side| side as usize);
+    let step = ((width * height) as f64 / limit as f64).sqrt().ceil() as usize;
+    let rows = (0..height).step_by(step);
+    let indices = rows.flat_map(|y| (0..width).step_by(step).map(move |x| y * width + x)).collect();
+    (indices, size.map(|side| side.div_ceil(step as u32)))
+}

@@ -1,0 +1,194 @@
+//! The one form of every report, which the terminal, the window and the HTML page each draw.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use super::{Map, Pair};
+use crate::support::json;
+
+/// A sentence first, then numbers, plots and maps.
+#[derive(Clone, Debug, Default)]
+pub struct Section {
+    pub summary: String,
+    /// False when there is nothing to measure. The summary then says why.
+    pub applicable: bool,
+    /// Further sentences.
+    pub findings: Vec<String>,
+    /// The headings of the figures' two columns, where those are not the sides.
+    pub columns: Option<[&'static str; 2]>,
+    pub figures: Vec<Figure>,
+    pub plots: Vec<Plot>,
+    pub maps: Vec<Map>,
+    /// What only a program needs, since the sentences say it already.
+    pub details: Vec<(&'static str, Json)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Figure {
+    /// Its name in JSON.
+    pub key: &'static str,
+    pub label: String,
+    pub values: Values,
+}
+
+#[derive(Clone, Debug)]
+pub enum Values {
+    /// For A and for B. A side that cannot be probed has none.
+    PerSide([Option<Value>; 2]),
+    Between(Value),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Value {
+    Number(f64),
+    /// From 0 to 1, shown as a percentage.
+    Share(f64),
+    Count(usize),
+    Flag(bool),
+    Word(&'static str),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Plot {
+    pub title: &'static str,
+    pub x_label: &'static str,
+    pub y_label: &'static str,
+    pub series: Vec<Series>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Series {
+    pub name: String,
+    /// 0 for A and 1 for B. The ideal belongs to neither.
+    #[serde(skip)]
+    pub side: Option<usize>,
+    pub points: Vec<[f64; 2]>,
+}
+
+impl Section {
+    pub fn new(summary: impl ToString) -> Self {
+        Self { summary: summary.to_string(), applicable: true, ..Self::default() }
+    }
+
+    pub fn not_applicable(reason: impl ToString) -> Self {
+        Self { summary: reason.to_string(), ..Self::default() }
+    }
+
+    /// Adds a figure for each side that has a result.
+    pub fn per_side<T>(
+        &mut self,
+        key: &'static str,
+        label: impl ToString,
+        results: &[Option<T>; 2],
+        value: impl Fn(&T) -> Value,
+    ) {
+        let values = results.each_ref().map(|result| result.as_ref().map(&value));
+        if values.iter().any(Option::is_some) {
+            self.figures.push(Figure { key, label: label.to_string(), values: Values::PerSide(values) });
+        }
+    }
+
+    /// Adds a figure about both sides.
+    pub fn between(&mut self, key: &'static str, label: impl ToString, value: Value) {
+        self.figures.push(Figure { key, label: label.to_string(), values: Values::Between(value) });
+    }
+
+    /// The headings of the figures' two columns, if any figure has two.
+    pub fn headings<'a>(&self, pair: &'a Pair) -> Option<[&'a str; 2]> {
+        let names = self.columns.unwrap_or(pair.sides.each_ref().map(|side| side.name.as_str()));
+        self.figures.iter().any(|figure| matches!(figure.values, Values::PerSide(_))).then_some(names)
+    }
+
+    /// Figures for one side go under `a` and `b`, and the others beside them.
+    pub fn json(&self) -> Json {
+        let mut object = serde_json::json!({
+            "applicable": self.applicable, "summary": self.summary, "findings": self.findings,
+        });
+        let [first, second] = self.columns.unwrap_or(["a", "b"]);
+        for Figure { key, values, .. } in &self.figures {
+            match values {
+                Values::Between(value) => object[key] = json::to_value(value),
+                Values::PerSide([a, b]) => {
+                    (object[first][key], object[second][key]) = (json::to_value(a), json::to_value(b));
+                }
+            }
+        }
+        self.details.iter().for_each(|(key, value)| object[key] = value.clone());
+        object["plots"] = json::to_value(&self.plots);
+        object
+    }
+}
+
+impl Figure {
+    /// One cell for each side, or one for both.
+    pub fn cells(&self) -> Vec<String> {
+        match &self.values {
+            Values::PerSide(values) => {
+                values.map(|value| value.map_or("-".into(), |it| it.to_string())).into()
+            }
+            Values::Between(value) => vec![value.to_string()],
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Number(value) => formatter.write_str(&number(value)),
+            Self::Share(share) => formatter.write_str(&percent(share)),
+            Self::Count(count) => write!(formatter, "{count}"),
+            Self::Flag(flag) => formatter.write_str(if flag { "yes" } else { "no" }),
+            Self::Word(word) => formatter.write_str(word),
+        }
+    }
+}
+
+impl Plot {
+    /// `ideal`, and a curve for each side that has a result.
+    pub fn new<T>(
+        [title, x_label, y_label]: [&'static str; 3],
+        ideal: &[[f64; 2]],
+        (pair, results): (&Pair, &[Option<T>; 2]),
+        curve: impl Fn(&T) -> Vec<[f64; 2]>,
+    ) -> Self {
+        let mut series = vec![Series { name: "ideal".into(), side: None, points: ideal.to_vec() }];
+        for (index, (side, result)) in pair.sides.iter().zip(results).enumerate() {
+            let Some(mut points) = result.as_ref().map(&curve) else { continue };
+            points.retain(|[_, y]| y.is_finite());
+            series.push(Series { name: side.name.clone(), side: Some(index), points });
+        }
+        Self { title, x_label, y_label, series }
+    }
+}
+
+impl Series {
+    /// Blue for A, orange for B and grey for the ideal, which the colour-blind can tell apart.
+    pub fn colour(&self) -> [u8; 3] {
+        self.side.map_or([0x88; 3], |side| [[0x1f, 0x8f, 0xd6], [0xe6, 0x8a, 0x00]][side])
+    }
+}
+
+/// Three significant digits, or every digit of a whole number.
+pub fn number(value: f64) -> String {
+    let size = value.abs();
+    if !value.is_finite() || (value.fract() == 0.0 && size < 1e15) {
+        format!("{}", value + 0.0).to_lowercase()
+    } else if (1e-4..1e7).contains(&size) {
+        format!("{value:.*}", (2.0 - size.log10().floor()).max(0.0) as usize)
+    } else {
+        format!("{value:.2e}")
+    }
+}
+
+/// A share as a percentage that rounds to neither 0% nor 100% unless it is that.
+pub fn percent(share: f64) -> String {
+    match 100.0 * share {
+        exact @ (0.0 | 100.0) => format!("{exact}%"),
+        ..0.1 => "<0.1%".into(),
+        99.9.. => ">99.9%".into(),
+        between => format!("{between:.1}%"),
+    }
+}

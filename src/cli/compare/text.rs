@@ -1,0 +1,55 @@
+//! A comparison as text for a terminal.
+
+use crate::analysis::compare::{Pair, Section};
+use crate::report::comparison::{Comparison, Topic};
+
+const WIDTH: usize = 100;
+const INDENT: &str = "  ";
+
+pub fn lines(comparison: &Comparison, reports: &[(Topic, Section)], details: bool) -> Vec<String> {
+    let mut lines = vec![comparison.subject()];
+    for ((letter, pane), remarks) in ["A", "B"].iter().zip(&comparison.panes).zip(&comparison.remarks) {
+        let driver =
+            pane.source.identity().map_or(String::new(), |identity| format!(" ({})", identity.driver));
+        lines.push(format!("{letter}  {}{driver}", pane.source.label()));
+        lines.extend(remarks.lines().iter().flat_map(|line| wrapped("   ", line)));
+    }
+    lines.extend(comparison.notes.iter().flat_map(|note| wrapped("", note)));
+    lines.extend([String::new(), comparison.headline()]);
+    lines.extend(comparison.figures().iter().map(|(label, text)| format!("{INDENT}{label:<7}{text}")));
+    for (topic, section) in reports {
+        lines.push(String::new());
+        lines.extend(wrapped(&format!("{topic}: "), &section.summary));
+        lines.extend(section.findings.iter().flat_map(|finding| wrapped(INDENT, finding)));
+        if details || matches!(topic, Topic::Causes | Topic::Suspects) {
+            lines.extend(table(section, &comparison.pair));
+        }
+    }
+    lines
+}
+
+fn table(section: &Section, pair: &Pair) -> Vec<String> {
+    let width = section.figures.iter().map(|figure| figure.label.len()).max().unwrap_or(0);
+    let row = |label: &str, cells: Vec<String>| {
+        cells.iter().fold(format!("{INDENT}{INDENT}{label:<width$}"), |row, cell| format!("{row} {cell:>9}"))
+    };
+    let headings = section.headings(pair).map(|headings| row("", headings.map(String::from).into()));
+    headings
+        .into_iter()
+        .chain(section.figures.iter().map(|figure| row(&figure.label, figure.cells())))
+        .collect()
+}
+
+/// `text` after `start`, broken between words.
+fn wrapped(start: &str, text: &str) -> Vec<String> {
+    let hanging = " ".repeat(if start.trim().is_empty() { start.len() + INDENT.len() } else { INDENT.len() });
+    let (mut lines, mut line) = (Vec::new(), start.to_owned());
+    for word in text.split_inclusive(' ') {
+        if line.len() + word.trim_end().len() > WIDTH {
+            lines.push(std::mem::replace(&mut line, hanging.clone()).trim_end().to_owned());
+        }
+        line += word;
+    }
+    lines.push(line);
+    lines
+}

@@ -1,0 +1,107 @@
+//! One self-contained page for a bug report. The template escapes every value, so names stay text.
+
+mod command;
+mod plot;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+pub use command::Inputs;
+use minijinja::{Environment, UndefinedBehavior, Value, context};
+
+use super::comparison::{Comparison, Topic};
+use super::picture::{AlphaView, Display, Picture, heat};
+use crate::Result;
+use crate::analysis::compare::{Legend, Map, Pair, Section, number};
+
+pub fn page(
+    comparison: &Comparison,
+    reports: &[(Topic, Section)],
+    inputs: &Inputs,
+    display: &Display,
+) -> Result<String> {
+    let pair = &comparison.pair;
+    let sides = [0, 1].map(|side| {
+        let source = &comparison.panes[side].source;
+        context! {
+            letter => ["A", "B"][side],
+            label => source.label(),
+            driver => source.identity().map_or("", |identity| &identity.driver),
+            remarks => comparison.remarks[side].lines(),
+        }
+    });
+    // The wipe lays one picture over the other, so neither may be transparent.
+    let alpha = if display.alpha == AlphaView::Keep { AlphaView::Checker } else { display.alpha };
+    let pictures = comparison.pictures(&Display { alpha, ..*display });
+    let difference = comparison.difference_picture().filter(|_| comparison.statistics.worst.is_some());
+    let difference = difference.map(|(Picture { size, pixels }, top)| {
+        let legend =
+            Legend::Scale { colour: heat, low: "0".into(), high: format!("{} and more", number(top)) };
+        map(&Map { title: "Difference".into(), size, pictures: vec![pixels], legend })
+    });
+    let variables = context! {
+        version => env!("CARGO_PKG_VERSION"),
+        name => pair.texture.origin.name.as_str(),
+        subject => comparison.subject(),
+        sides => Value::from_iter(sides),
+        headline => comparison.headline(),
+        figures => comparison.figures().into_iter().map(|(label, text)| context! { label, text }).collect::<Value>(),
+        notes => [&comparison.notes[..], &pair.texture.origin.notes[..]].concat(),
+        pictures => pictures.iter().flatten().map(data_uri).collect::<Value>(),
+        difference,
+        sections => reports.iter().map(|(topic, report)| section(*topic, report, pair)).collect::<Value>(),
+        command => inputs.command(comparison)?,
+        preset => inputs.preset.pinned(&pair.texture).to_string(),
+    };
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    // The name's extension is what turns escaping on.
+    let page = environment.render_named_str("page.html", include_str!("page.html"), variables);
+    Ok(page.expect("the template is fixed, and is given every variable"))
+}
+
+fn section(topic: Topic, section: &Section, pair: &Pair) -> Value {
+    let rows = section
+        .figures
+        .iter()
+        .map(|figure| context! { label => figure.label.as_str(), cells => figure.cells() });
+    context! {
+        title => topic.to_string(),
+        summary => section.summary.as_str(),
+        applicable => section.applicable,
+        findings => section.findings.clone(),
+        headings => section.headings(pair).into_iter().flatten().collect::<Value>(),
+        rows => rows.collect::<Value>(),
+        plots => section.plots.iter().map(plot::context).collect::<Value>(),
+        maps => section.maps.iter().map(map).collect::<Value>(),
+    }
+}
+
+fn map(map: &Map) -> Value {
+    let (scale, keys) = match &map.legend {
+        Legend::Scale { colour, low, high } => {
+            let stops: Vec<String> =
+                (0..=16u8).map(|stop| css_colour(&colour(f32::from(stop) / 16.0))).collect();
+            (
+                Some(context! { low => low.as_str(), high => high.as_str(), stops => stops.join(",") }),
+                Vec::new(),
+            )
+        }
+        Legend::Keys(keys) => (
+            None,
+            keys.iter()
+                .map(|(colour, name)| context! { colour => css_colour(colour), name => name.as_str() })
+                .collect(),
+        ),
+    };
+    let pictures =
+        map.pictures.iter().map(|pixels| data_uri(&Picture { size: map.size, pixels: pixels.clone() }));
+    context! { title => map.title.as_str(), pictures => pictures.collect::<Value>(), scale, keys }
+}
+
+fn css_colour(colour: &[u8]) -> String {
+    format!("#{:02x}{:02x}{:02x}", colour[0], colour[1], colour[2])
+}
+
+/// Base64 has nothing in it to escape.
+fn data_uri(picture: &Picture) -> Value {
+    Value::from_safe_string(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(picture.png())))
+}

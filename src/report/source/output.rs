@@ -1,0 +1,169 @@
+//! The user's own output, a picture of the scene or an array of results, read back as samples.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use crate::backend::SampleKind;
+use crate::report::picture::Display;
+use crate::support::files;
+use crate::texture::{Content, Scalar, TextureOptions, convert, patterns, srgb};
+use crate::{Descriptor, Queries, Result, Samples, Task, Texture};
+
+pub struct Output {
+    pub path: PathBuf,
+    file: Texture,
+}
+
+/// What an output holds for one view.
+pub struct Reading {
+    pub samples: Samples,
+    /// The leading lanes that it has. It may lack alpha.
+    pub channels: usize,
+    /// The largest step between two of a picture's codes, in the samples' units. 0 for raw numbers.
+    pub step: f64,
+}
+
+impl Output {
+    pub fn open(path: &Path) -> Result<Self> {
+        let task = Task::default();
+        let file = patterns::open(path, &TextureOptions::default(), &task)?;
+        Ok(Self { path: path.into(), file: convert::expanded(&file, "to compare it", &task)? })
+    }
+
+    /// Its width and height, if it has two axes.
+    pub fn size(&self) -> Option<[u32; 2]> {
+        let [width, height, _] = self.file.layout().size;
+        (self.file.layout().slices(0) == 1 && height > 1 && width > 4).then_some([width, height])
+    }
+
+    /// The numbers per query, and the distance from one query's first to the next's.
+    fn columns(&self, queries: &Queries) -> Result<(usize, usize)> {
+        let (layout, format) = (self.file.layout(), self.file.format());
+        let [width, height, _] = layout.size;
+        let rows = height as usize * layout.slices(0) as usize;
+        let is_list = height == 1 || width == 1 || queries.grid().is_none();
+        if width as usize * rows == queries.len() && (is_list || queries.grid() == Some([width, height])) {
+            return Ok((format.channels.into(), format.lanes()));
+        }
+        // An N x 4 array loads as a picture 4 wide.
+        if self.file.origin.is_array() && format.channels == 1 && width <= 4 && rows == queries.len() {
+            return Ok((width as usize, width as usize));
+        }
+        let wanted = match queries.grid() {
+            Some([width, height]) => format!("the scene is {width}x{height}"),
+            None => format!("there are {} queries, which need a row each", queries.len()),
+        };
+        Err(files::error(&self.path, format!("it is {width}x{rows}, and {wanted}")))
+    }
+
+    /// Raw numbers are taken as they are. A picture's codes are turned back into what `render` would draw them from.
+    pub fn read(&self, texture: &Texture, effective: &Descriptor, queries: &Queries) -> Result<Reading> {
+        let (columns, stride) = self.columns(queries)?;
+        let (format, scalar) = (texture.format(), self.file.format().scalar);
+        let is_array = self.file.origin.is_array();
+        let alpha =
+            texture.meaning.alpha_lane(format.channels).filter(|_| texture.meaning.content.is_colour());
+        let colours = alpha.unwrap_or(format.channels.into());
+        // Where each of the texture's lanes is in the file. A grey picture has one number for all three colours.
+        let file_alpha = self.file.meaning.alpha_lane(self.file.format().channels);
+        let sources: [Option<usize>; 4] = std::array::from_fn(|lane| match () {
+            () if is_array || scalar.is_float() && columns > 2 => (lane < columns).then_some(lane),
+            () if Some(lane) == alpha || lane == 3 => file_alpha,
+            () if columns == 1 || self.file.meaning.grey => Some(0),
+            () => (lane < columns).then_some(lane),
+        });
+        let channels = sources.iter().take_while(|source| source.is_some()).count();
+        if channels < colours {
+            return Err(files::error(
+                &self.path,
+                format!("it has {columns} of the texture's {colours} channels"),
+            ));
+        }
+
+        let bytes = self.file.levels()[0].bytes();
+        let kind = SampleKind::of(effective, format);
+        if is_array && !scalar.is_float() && kind != SampleKind::F32 {
+            let samples = integers(scalar, bytes, stride, sources, queries.len());
+            return Ok(Reading { samples, channels, step: 0.0 });
+        }
+        let codes = Codes::new(&self.file, texture, effective);
+        let sample = |index: usize| {
+            let stored =
+                |lane: usize| sources[lane].map(|source| scalar.read(bytes, index * stride + source));
+            let weight = codes
+                .as_ref()
+                .filter(|_| texture.meaning.premultiplied && !is_array)
+                .and(alpha.and_then(stored));
+            std::array::from_fn(|lane| match (stored(lane), &codes) {
+                (None, _) => 1.0,
+                (Some(number), None) => number as f32,
+                (Some(code), Some(codes)) if lane >= colours => codes.sample(code, false) as f32,
+                (Some(code), Some(codes)) => {
+                    (codes.sample(code, codes.encoded) * weight.map_or(1.0, |alpha| alpha / codes.highest))
+                        as f32
+                }
+            })
+        };
+        let samples = Samples::from_floats((0..queries.len()).into_par_iter().map(sample).collect());
+        Ok(Reading { samples, channels, step: codes.map_or(0.0, |codes| codes.step()) })
+    }
+}
+
+/// Integers never pass through a float.
+fn integers(
+    scalar: Scalar,
+    bytes: &[u8],
+    stride: usize,
+    sources: [Option<usize>; 4],
+    count: usize,
+) -> Samples {
+    let bits = |at: usize| match scalar.bytes() {
+        8 => bytemuck::pod_read_unaligned(&bytes[8 * at..][..8]),
+        _ => scalar.read(bytes, at) as i64 as u64,
+    };
+    let half = |shift: u32| {
+        let words = |index: usize| {
+            sources.map(|source| source.map_or(0, |at| (bits(index * stride + at) >> shift) as u32))
+        };
+        (0..count).map(words).collect()
+    };
+    let kind = if scalar.is_signed_integer() { SampleKind::I64 } else { SampleKind::U64 };
+    Samples::from_halves(kind, half(0), half(32))
+}
+
+/// What the integers in a file stand for.
+struct Codes {
+    highest: f64,
+    /// The samples that the lowest and the highest code stand for.
+    black: f64,
+    white: f64,
+    /// Whether the codes are on the sRGB curve while the samples are not.
+    encoded: bool,
+}
+
+impl Codes {
+    fn new(file: &Texture, texture: &Texture, effective: &Descriptor) -> Option<Self> {
+        let (format, scalar) = (texture.format(), file.format().scalar);
+        if scalar.is_float() {
+            return None;
+        }
+        let content = texture.meaning.content;
+        let per_sample = if effective.reads_integers(format) { 1.0 } else { format.scalar.full_scale() };
+        // An array of integer data is in stored units, and is not stretched as a picture is.
+        let is_stored = file.origin.is_array() && !content.is_colour();
+        let range = if is_stored { [0.0, scalar.full_scale()] } else { Display::automatic_range(texture) };
+        let [black, white] = range.map(|stored| stored / per_sample);
+        let encoded = content == Content::Linear || (content == Content::Srgb && effective.srgb);
+        Some(Self { highest: scalar.full_scale(), black, white, encoded })
+    }
+
+    fn sample(&self, code: f64, encoded: bool) -> f64 {
+        let fraction = if encoded { srgb::to_linear(code / self.highest) } else { code / self.highest };
+        self.black + fraction * (self.white - self.black)
+    }
+
+    fn step(&self) -> f64 {
+        self.white - self.sample(self.highest - 1.0, self.encoded)
+    }
+}

@@ -1,0 +1,139 @@
+use serde_json::Value;
+use texelscope::analysis::{Side, level};
+use texelscope::report::comparison::Topic;
+use texelscope::texture::{Format, Layout, Shape};
+use texelscope::{Descriptor, Fetch, Queries, Task};
+
+use super::faults::{Fault, planted};
+use super::{assert_says, compared, number, open, pattern, report, side};
+
+/// A report on `exact` beside `backend`.
+fn beside_exact(backend: std::sync::Arc<dyn texelscope::Backend>, settings: &str, topic: Topic) -> Value {
+    let texture = pattern("checker");
+    report(&compared(&texture, [open("exact"), backend].map(|it| side(it, &texture, settings)), None), topic)
+}
+
+#[track_caller]
+fn assert_near(value: &Value, expected: f64, margin: f64) {
+    assert!((number(value) - expected).abs() <= margin, "{value} is not within {margin} of {expected}");
+}
+
+#[test]
+fn a_huge_texture_s_levels_are_measured_on_a_small_probe() {
+    let shapes = [
+        (Shape::D2, [16384, 16384, 1]),
+        (Shape::D2, [12345, 6789, 1]),
+        (Shape::D3, [700; 3]),
+        (Shape::Cube, [8192, 8192, 1]),
+    ];
+    for (shape, size) in shapes {
+        let layout = Layout::new(Format::UCHAR4, shape, size);
+        let layout = layout.mipmapped(layout.full_levels());
+        let last = (layout.levels - 1) as f32;
+        let asked: Vec<f32> = (-4..64).map(|step| step as f32 / 4.0).collect();
+        let place = &[0.0, 0.0, 1.0][..shape.coordinates()];
+        let texel = if shape.is_cube() { 2.0 } else { 1.0 } / size[0] as f32;
+        let gradients = |level: f32| {
+            let mut gradients = vec![0.0; 2 * place.len()];
+            gradients[0] = level.exp2() * texel;
+            gradients
+        };
+        for (fetch, min, max) in
+            [(Fetch::Grad, 0.0, 15.0), (Fetch::Lod, 1.5, last - 0.5), (Fetch::Grad, last - 1.0, last)]
+        {
+            let row = |&level: &f32| {
+                [place, &if fetch == Fetch::Lod { vec![level] } else { gradients(level) }].concat()
+            };
+            let queries =
+                Queries::from_rows(fetch, shape, &asked.iter().flat_map(row).collect::<Vec<_>>()).unwrap();
+            let descriptor = Descriptor {
+                mipmap_level_bias: 0.25,
+                min_mipmap_level_clamp: min,
+                max_mipmap_level_clamp: max,
+                ..Descriptor::default()
+            };
+            let found =
+                level::map(&Task::default(), &Side { backend: open("exact"), descriptor }, &layout, &queries);
+            for (asked, found) in asked.iter().zip(found.unwrap()) {
+                let expected = (asked + 0.25).clamp(min, max).min(last);
+                assert!((found - expected).abs() < 1e-4, "{shape} {size:?} {fetch}: {found} for {expected}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_mip_report_measures_a_level_that_is_off_by_half() {
+    let found = beside_exact(planted("exact", Fault::LevelOffByHalf), "", Topic::Mip);
+    assert_says(&found, "of a level blurrier");
+    assert_near(&found["max_difference"], 0.5, 1e-5);
+    assert_near(&found["b"]["lowest_error"], 0.5, 1e-5);
+    assert_near(&found["a"]["highest_error"], 0.0, 1e-5);
+}
+
+#[test]
+fn the_mip_report_finds_the_flower_and_the_trilinear_optimization() {
+    let found = beside_exact(open("model"), "maxAnisotropy=8", Topic::Mip);
+    assert_says(&found, "varying with its angle");
+    assert_says(&found, "model reads one level alone for 50%");
+    assert_near(&found["a"]["blend_error"], 0.0, 1e-6);
+}
+
+#[test]
+fn a_textbook_footprint_measures_as_the_ratio_asked_for() {
+    let found =
+        beside_exact(planted("exact", Fault::IgnoresAnisotropy), "maxAnisotropy=8", Topic::Anisotropy);
+    // Vulkan's n taps are 1/(n+1) of the length apart, which makes 8 of them 7.1 widths long.
+    assert_near(&found["a"]["lowest_ratio"], 7.1, 0.1);
+    assert_near(&found["a"]["width"], 1.0, 0.01);
+    assert_near(&found["b"]["highest_ratio"], 1.0, 0.02);
+    assert_near(&found["b"]["width"], 8.0, 0.1);
+    assert_eq!((number(&found["b"]["changed"]), number(&found["differing_off"])), (0.0, 0.0));
+    assert_says(&found, "B ignores anisotropy");
+}
+
+#[test]
+fn a_footprint_in_the_wrong_direction_is_found() {
+    let found = beside_exact(planted("exact", Fault::IgnoresDirection), "", Topic::Anisotropy);
+    assert_says(&found, "B filters up to 90 degrees away");
+}
+
+#[test]
+fn the_srgb_report_finds_the_order_alpha_and_nvidia_s_table() {
+    let found = beside_exact(planted("exact", Fault::DecodesAfterFiltering), "", Topic::Srgb);
+    assert_eq!((&found["a"]["order"], &found["b"]["order"]), (&"before".into(), &"after".into()));
+    assert_says(&found, "B decodes the border colour");
+    assert_says(&beside_exact(planted("exact", Fault::DecodesAlpha), "", Topic::Srgb), "B decodes alpha too");
+
+    let found = beside_exact(open("model"), "", Topic::Srgb);
+    assert_near(&found["b"]["max_error"], 0.00375, 1e-5);
+    assert_eq!(found["b"]["worst_code"], 251);
+}
+
+#[test]
+fn the_staircase_has_256_steps_on_the_model() {
+    let found = beside_exact(open("model"), "sRGB=false", Topic::Precision);
+    assert_eq!((number(&found["a"]["steps"]), number(&found["b"]["steps"])), (16384.0, 256.0));
+}
+
+#[test]
+fn a_report_with_no_meaning_says_so() {
+    let texture = pattern("table");
+    let comparison =
+        compared(&texture, ["exact", "model"].map(|it| side(open(it), &texture, "filterMode=point")), None);
+    for topic in [Topic::Mip, Topic::Anisotropy, Topic::Srgb, Topic::Precision] {
+        assert_eq!(report(&comparison, topic)["applicable"], false, "{topic}");
+    }
+}
+
+/// The figures are those of Mesa 22.3, which Debian 12 has. Later versions keep the level and the sRGB curve.
+#[test]
+#[ignore = "needs lavapipe"]
+fn needs_adapter_the_reports_find_lavapipe_s_faults() {
+    let lavapipe = open("wgpu:llvmpipe");
+    assert_near(&beside_exact(lavapipe.clone(), "", Topic::Mip)["b"]["lowest_error"], -0.043, 0.001);
+    let found = beside_exact(lavapipe.clone(), "", Topic::Srgb);
+    assert_eq!(found["b"]["order"], "before");
+    assert_near(&found["b"]["max_error"], 1.2e-3, 1e-4);
+    assert_says(&beside_exact(lavapipe, "", Topic::Precision), "clamp addressing, but not with mirror");
+}
