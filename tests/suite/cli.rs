@@ -1,1 +1,209 @@
-//! Tests of cli.
+//! The defaults, outputs and exit codes that scripts rely on.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::json;
+use texelscope::texture::Scalar;
+use texelscope::texture::load::npy;
+
+use crate::common::{run, run_json, texelscope};
+
+fn stderr(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+fn quoted(path: &Path) -> String {
+    shlex::try_quote(path.to_str().unwrap()).unwrap().into_owned()
+}
+
+/// Noise that has every code in every channel, at a size that is odd both ways.
+fn photograph(folder: &Path) -> (PathBuf, image::RgbaImage) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let pixels = image::RgbaImage::from_fn(101, 67, |_, _| image::Rgba(random.u32(..).to_le_bytes()));
+    let path = folder.join("my photo.png");
+    pixels.save(&path).unwrap();
+    (path, pixels)
+}
+
+fn array<T: bytemuck::Pod>(folder: &Path, dims: &[usize], values: &[T], scalar: Scalar) -> String {
+    let path = folder.join("array.npy");
+    std::fs::write(&path, npy::to_bytes(dims, values, scalar)).unwrap();
+    quoted(&path)
+}
+
+fn photograph_at_one_to_one_equals_its_file(backend: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, pixels) = photograph(folder.path());
+    let out = folder.path().join("out.png");
+    for options in
+        ["", "--set sRGB=false", "--set normalizedCoords=false", "--format float4", "--preset zeroed-struct"]
+    {
+        let (file, out_name) = (quoted(&path), quoted(&out));
+        run_json(&format!(
+            "render {file} --scene flat --size 101x67 --backend {backend} {options} -o {out_name}"
+        ));
+        assert!(image::open(&out).unwrap().into_rgba8() == pixels, "{backend} {options}");
+    }
+}
+
+#[test]
+fn a_photograph_at_one_to_one_equals_its_file() {
+    photograph_at_one_to_one_equals_its_file("model");
+    photograph_at_one_to_one_equals_its_file("exact");
+}
+
+#[test]
+#[ignore = "needs a wgpu adapter"]
+fn needs_adapter_a_photograph_at_one_to_one_equals_its_file() {
+    photograph_at_one_to_one_equals_its_file("wgpu");
+}
+
+#[test]
+fn a_picture_starts_as_mipmapped_colour_and_an_array_as_plain_data() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = quoted(&photograph(folder.path()).0);
+    let info = run_json(&format!("info {picture}"));
+    assert_eq!(
+        [&info["content"], &info["levels"], &info["stored_levels"]],
+        [&json!("srgb"), &json!(7), &json!(1)]
+    );
+    assert_eq!(run_json(&format!("check {picture}"))["findings"], json!([]));
+    assert_eq!(run_json(&format!("info {picture} --set normalizedCoords=0"))["resource"], "array");
+    assert_eq!(
+        run_json(&format!("info {picture} --set normalizedCoords=0 --mips box"))["resource"],
+        "mipmapped"
+    );
+
+    let table = array(folder.path(), &[2], &[1000i16, -5], Scalar::I16);
+    let info = run_json(&format!("info {table} --texel 0,0"));
+    assert_eq!(
+        [&info["content"], &info["resource"], &info["stored_texels"]],
+        [&json!("data"), &json!("array"), &json!([[1000.0]])]
+    );
+    let effective = &run_json(&format!("check {table}"))["effective"];
+    assert_eq!([&effective["addressMode"][0], &effective["sRGB"]], [&json!("clamp"), &json!(false)]);
+}
+
+#[test]
+fn samples_are_raw_and_exact_in_every_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let floats = array(folder.path(), &[3], &[f32::NAN, f32::NEG_INFINITY, 0.25], Scalar::F32);
+    let report = run_json(&format!(
+        "sample {floats} --backend exact --set filterMode=point --at 0.1 --at 0.5 --at 0.9"
+    ));
+    assert_eq!(
+        report["samples"],
+        json!([["nan", 0.0, 0.0, 0.0], ["-inf", 0.0, 0.0, 0.0], [0.25, 0.0, 0.0, 0.0]])
+    );
+
+    let longs = array(folder.path(), &[1], &[u64::MAX - 1], Scalar::U64);
+    let command = format!("sample {longs} --backend model --at 0.5");
+    assert_eq!(run_json(&command)["samples"][0][0], u64::MAX - 1);
+    let [csv, saved] = ["out.csv", "out.npy"].map(|name| folder.path().join(name));
+    for out in [&csv, &saved] {
+        run_json(&format!("{command} -o {}", quoted(out)));
+    }
+    assert_eq!(std::fs::read_to_string(csv).unwrap(), "18446744073709551614,0,0,0\n");
+    assert_eq!(npy::read(&saved).unwrap().values.values::<u64>(), [u64::MAX - 1, 0, 0, 0]);
+}
+
+#[test]
+fn exr_and_npy_keep_the_same_raw_samples() {
+    let folder = tempfile::tempdir().unwrap();
+    let [exr, array] = ["out.exr", "out.npy"].map(|name| folder.path().join(name));
+    for out in [&exr, &array] {
+        run_json(&format!("render pattern:checker --backend model --size 12x7 -o {}", quoted(out)));
+    }
+    let array = npy::read(&array).unwrap();
+    assert_eq!(array.dims, [7, 12, 4]);
+    let texel = &run_json(&format!("info {} --texel 11,6", quoted(&exr)))["texels"][0];
+    assert_eq!(*texel, json!(array.to_f32().last_chunk::<4>().unwrap()));
+}
+
+#[test]
+fn a_rejected_descriptor_fails_check_and_is_never_sampled() {
+    let output = run("check --set readMode=elementType --json");
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(
+        [&report["runtime_error"], &report["effective"]],
+        [&json!("cudaErrorInvalidFilterSetting"), &json!(null)]
+    );
+
+    let output = run("sample --set readMode=elementType --at 0.5,0.5");
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+    assert!(stderr(&output).contains("cudaErrorInvalidFilterSetting"));
+}
+
+#[test]
+fn bad_input_gets_one_sentence_and_exit_code_2() {
+    for (command, cause) in [
+        ("info missing.png", "missing.png"),
+        ("check --set filtermod=point", "did you mean filterMode?"),
+        ("check --set mipmapLevelBias=NaN", "not a finite number"),
+        ("check --preset trilinar", "did you mean trilinear?"),
+        ("sample --fetch grad --at 0.5,0.5", "takes 6 numbers"),
+        ("sample --at 0.5,0.5 --backend cudda", "did you mean cuda?"),
+        ("render --size 99999x99999 -o out.png", "limits"),
+        ("render -o out.gif", ".png"),
+        ("render --size 4x4 --backend exact -o missing/out.png", "missing/out.png"),
+        ("info --texel 9999,0", "outside"),
+    ] {
+        let output = run(command);
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{command}");
+        assert!(
+            stderr(&output).contains(cause) && stderr(&output).lines().count() == 1,
+            "{}",
+            stderr(&output)
+        );
+    }
+}
+
+/// The binary on a machine whose drivers offer no GPU, and with no display.
+fn on_a_bare_server(arguments: &str) -> Output {
+    let mut command: Command = texelscope();
+    for variable in ["VK_ICD_FILENAMES", "VK_DRIVER_FILES", "__EGL_VENDOR_LIBRARY_FILENAMES"] {
+        command.env(variable, "none.json");
+    }
+    command.env("CUDA_VISIBLE_DEVICES", "").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.args(arguments.split(' ')).output().unwrap()
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn only_a_default_backend_is_ever_replaced() {
+    for backend in ["cuda", "wgpu"] {
+        let output = on_a_bare_server(&format!("sample --at 0.5,0.5 --backend {backend}"));
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(3), 0), "{backend}");
+    }
+    let output = on_a_bare_server("compare --size 32x18 --json");
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!([&report["a"]["backend"], &report["b"]["backend"]], ["model", "exact"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_binary_links_no_display_or_gpu_library() {
+    let linked = Command::new("ldd").arg(env!("CARGO_BIN_EXE_texelscope")).output().unwrap().stdout;
+    let linked = String::from_utf8(linked).unwrap();
+    assert!(linked.contains("libc.so"));
+    for library in ["libX", "libxcb", "wayland", "vulkan", "libEGL", "cuda", "gtk"] {
+        assert!(!linked.contains(library), "{linked}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_a_command_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = texelscope().arg("check").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert_eq!((output.status.code(), stderr(&output)), (Some(0), String::new()));
+}
+
+#[test]
+fn the_man_page_and_completions_know_the_commands() {
+    for command in ["man", "completions bash", "completions zsh"] {
+        assert!(String::from_utf8(run(command).stdout).unwrap().contains("compare"), "{command}");
+    }
+}

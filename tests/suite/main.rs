@@ -13,6 +13,7 @@ mod explain;
 mod export;
 mod files;
 mod import;
+mod layering;
 mod mips;
 mod model;
 mod preset;

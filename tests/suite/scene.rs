@@ -26,13 +26,12 @@ fn scenes() -> impl Iterator<Item = (Scene, Layout)> {
 fn gradients_are_the_derivatives_of_the_coordinates() {
     const STEP: f64 = 1e-5;
     for (scene, layout) in scenes() {
-        let [here, right, below] =
-            [[0.0, 0.0], [STEP, 0.0], [0.0, STEP]].map(|[x, y]| scene.point(&layout, [141.5 + x, 31.5 + y]));
-        for (gradient, moved) in [(here.dx, right), (here.dy, below)] {
+        let at = |x: f64, y: f64| scene.point(&layout, [141.5 + x, 31.5 + y]);
+        for (gradient, [x, y]) in [(at(0.0, 0.0).dx, [STEP, 0.0]), (at(0.0, 0.0).dy, [0.0, STEP])] {
             for (axis, gradient) in gradient.into_iter().enumerate() {
-                let slope = (moved.position[axis] - here.position[axis]) / STEP;
-                // A forward difference is off by the step times the curvature, which is under 1e-2 here.
-                assert!((slope - gradient).abs() < 1e-7, "{} on {}", scene.kind, layout.shape);
+                let slope = (at(x, y).position[axis] - at(-x, -y).position[axis]) / (2.0 * STEP);
+                // A central difference is off by f64's rounding over the step, about 1e-10.
+                assert!((slope - gradient).abs() < 1e-8, "{} on {}", scene.kind, layout.shape);
             }
         }
     }
