@@ -73,6 +73,10 @@ pub struct Abilities {
     pub buffers: bool,
     /// The highest BC number.
     pub last_bc: u8,
+    /// The lowest BC number that a volume may have.
+    pub first_volume_bc: u8,
+    /// A compressed texture's sides need not be multiples of 4.
+    pub partial_blocks: bool,
     /// Mips and repeats work on sides that are not powers of two.
     pub any_size: bool,
     /// A mip chain may stop before it reaches one texel.
@@ -109,8 +113,7 @@ pub const GL_43: Abilities = Abilities {
     version: 430,
     shapes: ALL_SHAPES,
     buffers: true,
-    last_bc: 7,
-    any_size: true,
+    last_bc: 7, first_volume_bc: 6, partial_blocks: true, any_size: true,
     short_chains: true,
     integers: Integers::Sampled,
     load: true,
@@ -159,7 +162,7 @@ pub const GLES_20: Abilities = Abilities {
 
 pub const VULKAN: Abilities = Abilities {
     language: Language::Vulkan,
-    version: 450,
+    version: 450, first_volume_bc: 1,
     border: Border::Extension("VK_EXT_custom_border_color"),
     anisotropy: Anisotropy::Optional("the samplerAnisotropy feature"),
     seamless: Seamless::Switch("VK_EXT_non_seamless_cube_map, without which cubes are always seamless"),
@@ -168,7 +171,7 @@ pub const VULKAN: Abilities = Abilities {
 
 pub const SM_50: Abilities = Abilities {
     language: Language::Hlsl,
-    version: 50,
+    version: 50, first_volume_bc: 1, partial_blocks: false,
     integers: Integers::Loaded,
     anisotropy: Anisotropy::AllLinear,
     seamless: Seamless::Always,
@@ -188,7 +191,7 @@ pub const LEVEL_9: Abilities = Abilities {
 /// Its border colour has 8 bits a channel, so only black and white are left to it.
 pub const PS_30: Abilities = Abilities {
     language: Language::Hlsl,
-    version: 30,
+    version: 30, first_volume_bc: 1, partial_blocks: false,
     border: Border::Fixed,
     clamps: Clamps::WholeMin,
     anisotropy: Anisotropy::AllLinear,
@@ -199,7 +202,7 @@ pub const VS_30: Abilities = Abilities { derivatives: false, anisotropy: Anisotr
 
 pub const METAL: Abilities = Abilities {
     language: Language::Msl,
-    version: 21,
+    version: 21, first_volume_bc: 1,
     border: Border::Fixed,
     bias: false,
     clamps: Clamps::ForGradients,

@@ -51,7 +51,7 @@ macro_rules! code {
     };
 }
 
-const GL: Code = code!("opengl", Compiled, "the GLSL by glslang, the set-up against the Khronos headers");
+const GL: Code = code!("opengl", Run, "on llvmpipe, and compared with exact");
 const VK: Code = code!("vulkan", Compiled, "the GLSL to valid SPIR-V, the set-up against the Vulkan headers");
 const D3D9: Code = code!("d3d9", Parsed, "the HLSL by glslang; the set-up compiles against MinGW's headers");
 const D3D11: Code =
@@ -85,7 +85,7 @@ static TARGETS: &[Target] = {
         row("vulkan", "Vulkan", Graphics(VULKAN), VK),
         row("d3d11", "Direct3D 11", Graphics(SM_50), D3D11),
         row("d3d12", "Direct3D 12", Graphics(SM_50), D3D12),
-        row("opengl", "OpenGL 4.3", Graphics(GL_43), code!("opengl", Run, "on llvmpipe, and compared with exact")),
+        row("opengl", "OpenGL 4.3", Graphics(GL_43), GL),
         row("metal", "Metal", Graphics(METAL), MTL),
         row("unity", "Unity", Graphics(UNITY), code!("unity", Parsed, "the HLSL by glslang; the C# is not checked")),
         row("json", "JSON", Cuda(CUDA), code!("json", Parsed, "read back as JSON")),

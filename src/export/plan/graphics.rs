@@ -6,7 +6,7 @@ use super::{MIP_FIELDS, Plan, bc_number};
 use crate::descriptor::{AddressMode, Field, FilterMode};
 use crate::export::abilities::{Abilities, Anisotropy, Border, Clamps, Integers, Language, Seamless};
 use crate::export::{Request, render};
-use crate::texture::{Format, Resource, Scalar, Shape};
+use crate::texture::{Resource, Scalar, Shape};
 use crate::{Fetch, Result, bad_input};
 
 /// How the shader reads the texture.
@@ -107,6 +107,13 @@ impl Planner<'_> {
         if bc_number(layout.format).is_some_and(|number| number > can.last_bc) {
             bad_input!("{api} has no {} textures; expand the texture with --format", layout.format);
         }
+        if layout.shape == Shape::D3 && bc_number(layout.format).is_some_and(|number| number < can.first_volume_bc) {
+            bad_input!("{api} has no {} volumes; expand the texture with --format", layout.format);
+        }
+        let whole_blocks = layout.size[..2].iter().all(|side| side.is_multiple_of(4));
+        if layout.format.block().is_some() && !whole_blocks && !can.partial_blocks {
+            bad_input!("{api} needs a compressed texture's sides to be multiples of 4; expand it with --format");
+        }
         if plan.reads_integers() && can.integers == Integers::None {
             bad_input!("{api} has no integer textures; use readMode=normalizedFloat or --format float");
         }
@@ -133,10 +140,9 @@ impl Planner<'_> {
             plan.emulate(Field::Srgb, "buffers have no sRGB format, so the shader decodes");
         } else if plan.sampler.srgb && format.lanes() < 4 {
             second_is_alpha = true;
-            plan.layout.format = Format::UCHAR4;
+            plan.widen();
             plan.emulate(Field::Srgb, "only four-channel formats decode it, so the texels are widened");
-            let alpha = if format.lanes() == 2 { "y" } else { "255" };
-            plan.notes.push(format!("Upload each {format} texel as the four bytes (x, x, x, {alpha})."));
+            
         }
         shader.channels = match format.lanes() {
             1 => "r",

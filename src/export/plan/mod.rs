@@ -110,6 +110,13 @@ impl Plan {
         Ok(())
     }
 
+    /// Stores one or two sRGB channels as four, the only kind that graphics APIs decode.
+    fn widen(&mut self) {
+        let format = std::mem::replace(&mut self.layout.format, Format::UCHAR4);
+        let alpha = if format.lanes() == 2 { "y" } else { "255" };
+        self.notes.push(format!("Upload each {format} texel as the four bytes (x, x, x, {alpha})."));
+    }
+
     /// Keeps level 0 alone, because of `why`.
     fn drop_mips(&mut self, fetch: Fetch, why: &str) {
         if self.layout.levels > 1 {
