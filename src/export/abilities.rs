@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::backend::wgpu::Capabilities;
 use crate::texture::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -113,7 +114,10 @@ pub const GL_43: Abilities = Abilities {
     version: 430,
     shapes: ALL_SHAPES,
     buffers: true,
-    last_bc: 7, first_volume_bc: 6, partial_blocks: true, any_size: true,
+    last_bc: 7,
+    first_volume_bc: 6,
+    partial_blocks: true,
+    any_size: true,
     short_chains: true,
     integers: Integers::Sampled,
     load: true,
@@ -162,7 +166,8 @@ pub const GLES_20: Abilities = Abilities {
 
 pub const VULKAN: Abilities = Abilities {
     language: Language::Vulkan,
-    version: 450, first_volume_bc: 1,
+    version: 450,
+    first_volume_bc: 1,
     border: Border::Extension("VK_EXT_custom_border_color"),
     anisotropy: Anisotropy::Optional("the samplerAnisotropy feature"),
     seamless: Seamless::Switch("VK_EXT_non_seamless_cube_map, without which cubes are always seamless"),
@@ -171,7 +176,9 @@ pub const VULKAN: Abilities = Abilities {
 
 pub const SM_50: Abilities = Abilities {
     language: Language::Hlsl,
-    version: 50, first_volume_bc: 1, partial_blocks: false,
+    version: 50,
+    first_volume_bc: 1,
+    partial_blocks: false,
     integers: Integers::Loaded,
     anisotropy: Anisotropy::AllLinear,
     seamless: Seamless::Always,
@@ -191,7 +198,9 @@ pub const LEVEL_9: Abilities = Abilities {
 /// Its border colour has 8 bits a channel, so only black and white are left to it.
 pub const PS_30: Abilities = Abilities {
     language: Language::Hlsl,
-    version: 30, first_volume_bc: 1, partial_blocks: false,
+    version: 30,
+    first_volume_bc: 1,
+    partial_blocks: false,
     border: Border::Fixed,
     clamps: Clamps::WholeMin,
     anisotropy: Anisotropy::AllLinear,
@@ -202,7 +211,8 @@ pub const VS_30: Abilities = Abilities { derivatives: false, anisotropy: Anisotr
 
 pub const METAL: Abilities = Abilities {
     language: Language::Msl,
-    version: 21, first_volume_bc: 1,
+    version: 21,
+    first_volume_bc: 1,
     border: Border::Fixed,
     bias: false,
     clamps: Clamps::ForGradients,
@@ -234,3 +244,17 @@ pub struct Binding {
 pub const CUDA: Binding = Binding { mips: true, newest_fields: true, special_formats: true };
 pub const HIP: Binding = Binding { newest_fields: false, special_formats: false, ..CUDA };
 pub const CUPY: Binding = Binding { mips: false, ..HIP };
+
+/// What an API that takes WGSL offers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wgsl {
+    pub capabilities: Capabilities,
+    /// A texture can be read through two samplers, which is how other border colours are made.
+    pub two_samplers: bool,
+    /// The export uploads the texture itself, mips included.
+    pub uploads_mips: bool,
+}
+
+pub const WGPU: Wgsl = Wgsl { capabilities: Capabilities::NATIVE, two_samplers: true, uploads_mips: true };
+pub const BEVY: Wgsl = Wgsl { two_samplers: false, uploads_mips: false, ..WGPU };
+pub const WEBGPU: Wgsl = Wgsl { capabilities: Capabilities::WEBGPU, ..WGPU };

@@ -18,8 +18,16 @@ macro_rules! parts {
 }
 
 /// What several templates share.
-const PARTS: &[(&str, &str)] =
-    &parts!["common", "cuda-kernel", "cuda-names", "runtime", "direct3d", "dialect", "shader"];
+const PARTS: &[(&str, &str)] = &parts![
+    "common",
+    "cuda-kernel",
+    "cuda-names",
+    "runtime",
+    "direct3d",
+    "dialect",
+    "shader",
+    "wgpu-sampler"
+];
 
 /// A line that begins with this starts a file, and gives its extension.
 const FILE_MARK: &str = "=== ";

@@ -25,6 +25,7 @@ pub(super) enum Family {
     Cuda(Binding),
     Graphics(Abilities),
     OpenCl,
+    Wgsl(Wgsl),
     Refused,
 }
 
@@ -74,7 +75,7 @@ const fn cannot_sample(number: u32, name: &'static str, api: &'static str, why: 
 
 #[rustfmt::skip]
 static TARGETS: &[Target] = {
-    use Family::{Cuda, Graphics, OpenCl};
+    use Family::{Cuda, Graphics, OpenCl, Wgsl};
     &[
         row("cuda-runtime", "the CUDA runtime API", Cuda(CUDA), code!("cuda-runtime", Compiled, "the set-up against NVIDIA's headers, the kernel by NVRTC")),
         row("cuda-driver", "the CUDA driver API", Cuda(CUDA), code!("cuda-driver", Compiled, "the set-up against NVIDIA's headers, the kernel by NVRTC")),
@@ -82,6 +83,9 @@ static TARGETS: &[Target] = {
         row("cupy", "CuPy", Cuda(CUPY), code!("cupy", Parsed, "the set-up by Python; the kernel compiles with NVRTC")),
         row("hip", "HIP", Cuda(HIP), code!("hip", Compiled, "the set-up against AMD's headers; the kernel is not checked")),
         row("opencl", "OpenCL 1.2", OpenCl, code!("opencl", Run, "on PoCL, and compared with exact")),
+        row("wgpu", "wgpu 30", Wgsl(WGPU), code!("wgpu", Run, "on lavapipe, and compared with exact")),
+        row("bevy", "Bevy", Wgsl(BEVY), code!("bevy", Parsed, "the Rust by rustfmt, not against Bevy; naga validates the WGSL")),
+        row("webgpu", "WebGPU", Wgsl(WEBGPU), code!("webgpu", Parsed, "the JavaScript by Node.js; naga validates the WGSL")),
         row("vulkan", "Vulkan", Graphics(VULKAN), VK),
         row("d3d11", "Direct3D 11", Graphics(SM_50), D3D11),
         row("d3d12", "Direct3D 12", Graphics(SM_50), D3D12),

@@ -107,12 +107,16 @@ impl Planner<'_> {
         if bc_number(layout.format).is_some_and(|number| number > can.last_bc) {
             bad_input!("{api} has no {} textures; expand the texture with --format", layout.format);
         }
-        if layout.shape == Shape::D3 && bc_number(layout.format).is_some_and(|number| number < can.first_volume_bc) {
+        if layout.shape == Shape::D3
+            && bc_number(layout.format).is_some_and(|number| number < can.first_volume_bc)
+        {
             bad_input!("{api} has no {} volumes; expand the texture with --format", layout.format);
         }
         let whole_blocks = layout.size[..2].iter().all(|side| side.is_multiple_of(4));
         if layout.format.block().is_some() && !whole_blocks && !can.partial_blocks {
-            bad_input!("{api} needs a compressed texture's sides to be multiples of 4; expand it with --format");
+            bad_input!(
+                "{api} needs a compressed texture's sides to be multiples of 4; expand it with --format"
+            );
         }
         if plan.reads_integers() && can.integers == Integers::None {
             bad_input!("{api} has no integer textures; use readMode=normalizedFloat or --format float");
@@ -142,7 +146,6 @@ impl Planner<'_> {
             second_is_alpha = true;
             plan.widen();
             plan.emulate(Field::Srgb, "only four-channel formats decode it, so the texels are widened");
-            
         }
         shader.channels = match format.lanes() {
             1 => "r",

@@ -3,6 +3,7 @@
 mod cuda;
 mod graphics;
 mod opencl;
+mod wgsl;
 
 use strum::IntoEnumIterator;
 
@@ -39,6 +40,7 @@ pub(super) fn plan(target: &Target, request: &Request, effective: &Descriptor) -
         Family::Cuda(binding) => cuda::plan(&mut plan, request, binding, target.api)?,
         Family::Graphics(can) => graphics::plan(&mut plan, request, &can, target.api)?,
         Family::OpenCl => opencl::plan(&mut plan, request)?,
+        Family::Wgsl(can) => wgsl::plan(&mut plan, request, can),
         Family::Refused => bad_input!("{}", target.detail),
     }
     if plan.layout.levels > request.file_levels {

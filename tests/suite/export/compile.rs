@@ -12,7 +12,11 @@ const CASES: usize = 140;
 const CXX: &str = "-std=c++17 -fsyntax-only -Wall -Werror -Wno-unused-function";
 
 fn cases(target: &str) -> Vec<(Request, Export)> {
-    exports(target, spread(1), CASES)
+    // Unity's profiles share their templates with the named targets, so each takes a smaller spread of its own.
+    match Target::named(target).unwrap().number {
+        None => exports(target, spread(0), CASES),
+        Some(number) => exports(target, spread(number.into()), CASES / 3),
+    }
 }
 
 /// Compiles the set-up of every case in one run.

@@ -18,21 +18,18 @@ struct Case {
     queries: Queries,
 }
 
-/// Writes each export with its texels and queries. `widens` says whether one and two-channel sRGB texels
-/// go up as four.
-fn prepare(target: &str, count: usize, wanted: impl Fn(&Request) -> bool) -> (Bench, String, Vec<Case>) {
+/// Writes each export with its texels and queries.
+fn prepare(target: &str, count: usize) -> (Bench, String, Vec<Case>) {
     let comparable = |mut request: Request| {
         // Each driver has its own anisotropic filter, and exact has no second axis in 1D.
-        if request.fetch == Fetch::Grad {
-            request.descriptor.max_anisotropy = 1;
-        }
+        request.descriptor.max_anisotropy = 1;
         if request.layout.shape == Shape::D1 {
             request.descriptor.address_mode[1] = AddressMode::Clamp;
         }
         request
     };
     let seed = Target::named(target).unwrap().number.unwrap_or(0).into();
-    let exports = cases::exports(target, cases::spread(seed).map(comparable).filter(wanted), count);
+    let exports = cases::exports(target, cases::spread(seed).map(comparable), count);
     let (bench, headers) = (Bench::with(&exports), includes(&exports, "h"));
     let case = |(request, export): (Request, Export)| {
         let effective = descriptor::check(&request.descriptor, &request.layout).effective().unwrap();
@@ -205,7 +202,7 @@ fn needs_tools_opengl_exports_run_and_agree_with_exact() {
     for target in Target::all().iter().filter(|target| target.api.starts_with("OpenGL")) {
         assert_eq!(target.proof, Proof::Run);
         let count = if target.name == "opengl" { 100 } else { 40 };
-        let (bench, mut source, cases) = prepare(target.name, count, |_| true);
+        let (bench, mut source, cases) = prepare(target.name, count);
         source += "static void run_cases() {\n";
         for case in &cases {
             let (name, layout) = (case.name(), case.request.layout);
@@ -242,7 +239,7 @@ fn needs_tools_opengl_exports_run_and_agree_with_exact() {
 #[ignore = "needs g++ and PoCL"]
 fn needs_tools_the_opencl_export_runs_and_agrees_with_exact() {
     const COUNT: usize = 60;
-    let (bench, mut source, cases) = prepare("opencl", COUNT, |_| true);
+    let (bench, mut source, cases) = prepare("opencl", COUNT);
     let mut kernels = String::new();
     source += "static void run_cases() {\n";
     for case in &cases {
@@ -276,7 +273,7 @@ fn needs_tools_the_opencl_export_runs_and_agrees_with_exact() {
 #[ignore = "needs rustc, the built wgpu and an adapter"]
 fn needs_adapter_the_wgpu_export_runs_and_agrees_with_exact() {
     const COUNT: usize = 100;
-    let (bench, _, cases) = prepare("wgpu", COUNT, |_| true);
+    let (bench, _, cases) = prepare("wgpu", COUNT);
     let (mut modules, mut calls) = (String::new(), String::new());
     for case in &cases {
         let (name, set_up) = (case.name(), file(&case.export, "rs"));
