@@ -2,7 +2,7 @@
 
 mod gpu;
 pub mod npy;
-mod panics;
+pub mod panics;
 mod picture;
 mod raw;
 mod reorder;

@@ -19,7 +19,7 @@ impl Orientation {
     pub const BOTTOM_UP: Self = Self { flip: [false, true, false], transpose: false };
 
     /// From the orientation tag of EXIF and TIFF.
-    pub fn from_tag(tag: u16) -> Self {
+    pub fn from_tag(tag: u32) -> Self {
         let flip = [matches!(tag, 2 | 3 | 7 | 8), matches!(tag, 3 | 4 | 6 | 7), false];
         Self { flip, transpose: matches!(tag, 5..=8) }
     }

@@ -89,6 +89,12 @@ impl<'a> Source<'a> {
         Ok(bytes)
     }
 
+    pub fn bytes_at(&mut self, offset: u64, count: u64) -> Result<Vec<u8>> {
+        require(offset.saturating_add(count), self.length())?;
+        self.go_to(offset)?;
+        self.next_bytes(count)
+    }
+
     /// The next `N` little-endian 32-bit words.
     pub fn next_words<const N: usize>(&mut self) -> Result<[u32; N]> {
         let mut words = [[0; 4]; N];
@@ -102,8 +108,7 @@ impl<'a> Source<'a> {
         if self.length() > 2 * Layout::MAX_BYTES {
             bad_input!("the file is too large for a texture within the limit of 4 GiB");
         }
-        self.go_to(0)?;
-        self.next_bytes(self.length())
+        self.bytes_at(0, self.length())
     }
 }
 

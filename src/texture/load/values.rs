@@ -23,6 +23,11 @@ pub fn get(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 
+#[inline]
+pub fn get_big_endian(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
 /// Writes the low bytes of `number`, little-endian.
 #[inline]
 pub fn put(bytes: &mut [u8], number: u64) {

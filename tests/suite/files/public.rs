@@ -41,7 +41,11 @@ fn faults(file: &Row, texels: &[Row]) -> Vec<String> {
     assert!(!own.is_empty(), "{} has no texels", file["path"]);
     for texel in own {
         let place = ["x", "y"].map(|key| texel[key].parse().unwrap());
-        let listed = ["r", "g", "b", "a"].map(|key| texel[key].parse::<f64>().unwrap());
+        let mut listed = ["r", "g", "b", "a"].map(|key| texel[key].parse::<f64>().unwrap());
+        // The table's reader takes a 10-bit float's top exponent for a number; the specification says NaN.
+        if file["pixel_format"] == "B10G11R11_UFLOAT_PACK32" && listed[2] > 65536.0 {
+            listed[2] = f64::NAN;
+        }
         let found = load::rgba(&texture, place).unwrap();
         // The table prints nine digits, which name a float exactly but not a double.
         let close = |(a, b): (f64, f64)| {

@@ -13,7 +13,11 @@ const UCHAR3: Format = Format::plain(Scalar::U8, 3);
 pub fn named(words: &[&str]) -> Option<BlockDecoder> {
     Some(match words {
         ["ETC2", "R8G8B8", ..] => etc2(8, UCHAR3, texture2ddecoder::decode_etc2_rgb_block),
-        ["ETC2", "R8G8B8A1", ..] => etc2(8, Format::UCHAR4, texture2ddecoder::decode_etc2_rgba1_block),
+        ["ETC2", "R8G8B8A1", ..] => etc2(8, Format::UCHAR4, |block, colours| {
+            texture2ddecoder::decode_etc2_rgba1_block(block, colours);
+            // A transparent texel is black; the library leaves it a colour.
+            colours.iter_mut().filter(|colour| **colour >> 24 == 0).for_each(|colour| *colour = 0);
+        }),
         ["ETC2", "R8G8B8A8", ..] => etc2(16, Format::UCHAR4, texture2ddecoder::decode_etc2_rgba8_block),
         ["EAC", "R11", number, ..] => eac(1, *number == "SNORM"),
         ["EAC", "R11G11", number, ..] => eac(2, *number == "SNORM"),
@@ -88,8 +92,16 @@ fn eac(channels: u8, signed: bool) -> BlockDecoder {
     })
 }
 
+/// Whether a block of `size` texels holds HDR values.
+pub fn astc_is_hdr(block: &[u8; 16], size: [usize; 2]) -> bool {
+    unpack::unpack_block(block, size[0] as u32, size[1] as u32).is_some_and(|block| {
+        let mut modes = block.color_endpoint_modes.iter().take(block.num_partitions as usize);
+        block.solid_color_flag_hdr || modes.any(|mode| matches!(mode, 2 | 3 | 7 | 11 | 14 | 15))
+    })
+}
+
 /// An invalid block is magenta, as the specification says.
-fn astc([across, down]: [u32; 2], srgb: bool, hdr: bool) -> BlockDecoder {
+pub fn astc([across, down]: [u32; 2], srgb: bool, hdr: bool) -> BlockDecoder {
     let format = Format::plain(if hdr { Scalar::F16 } else { Scalar::U8 }, 4);
     BlockDecoder::new([across as usize, down as usize], 16, format, move |block, texels| {
         let block = block.first_chunk().and_then(|block| unpack::unpack_block(block, across, down));

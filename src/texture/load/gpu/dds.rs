@@ -1,4 +1,6 @@
 //! DirectDraw Surface files, with the legacy header or the DX10 one.
+//!
+//! `ddsfile` names the DXGI formats. Its header drops the masks of grey and signed texels, so that is read here.
 
 use ddsfile::DxgiFormat;
 use num_traits::FromPrimitive;

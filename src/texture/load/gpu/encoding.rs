@@ -1,5 +1,7 @@
 //! Texel formats by name. DXGI and Vulkan names both spell out their layout, so one reader serves both.
 
+use rayon::prelude::*;
+
 use super::blocks;
 use super::packing::{Number, Packing};
 use crate::texture::bc::{self, BlockDecoder};
@@ -76,17 +78,24 @@ impl Encoding {
         }
     }
 
-    /// Gives up BC compression where a GPU would not show the file's picture: blocks cannot be flipped,
-    /// and the black of BC1 without alpha would be transparent.
-    pub fn expand_if_needed(&mut self, flipped: bool, levels: &[Vec<u8>]) {
-        let Codec::Bc(block) = self.codec else { return };
-        if self.name.starts_with("BC1_RGB_")
-            && levels.iter().any(|level| level.as_chunks().0.iter().any(blocks::bc1_has_holes))
-        {
-            self.codec = Codec::Expanded(blocks::opaque_bc1());
-        } else if flipped {
-            self.codec = Codec::Expanded(bc::decoder(block));
-        }
+    /// Changes the codec where the name alone would not give the file's picture.
+    pub fn adapt(&mut self, flipped: bool, levels: &[Vec<u8>]) {
+        self.codec = Codec::Expanded(match self.codec {
+            // A GPU would make the black of BC1 without alpha transparent.
+            Codec::Bc(_) if self.name.starts_with("BC1_RGB_") && any_block(levels, blocks::bc1_has_holes) => {
+                blocks::opaque_bc1()
+            }
+            Codec::Bc(block) if flipped => bc::decoder(block),
+            // Only KTX2 has names for HDR ASTC; elsewhere it shows in the blocks.
+            Codec::Expanded(BlockDecoder { size, .. })
+                if self.name.starts_with("ASTC")
+                    && self.content() == Content::Linear
+                    && any_block(levels, |block| blocks::astc_is_hdr(block, size)) =>
+            {
+                blocks::astc(size.map(|side| side as u32), false, true)
+            }
+            _ => return,
+        });
     }
 
     /// One stored level in [`Self::format`]. `rounding` gathers the cost of narrowing float64.
@@ -110,6 +119,10 @@ impl Encoding {
             Codec::Expanded(decoder) => decoder.expand(&stored, layout, level, task),
         }
     }
+}
+
+fn any_block<const BYTES: usize>(levels: &[Vec<u8>], test: impl Fn(&[u8; BYTES]) -> bool + Sync) -> bool {
+    levels.iter().any(|level| level.as_chunks().0.par_iter().any(&test))
 }
 
 fn bc_block(words: &[&str]) -> Option<Block> {

@@ -1,4 +1,4 @@
-//! KTX version 1, in either byte order.
+//! KTX version 1, in either byte order. No maintained crate reads it.
 
 use super::encoding::Encoding;
 use super::{Contents, Extent, gl};

@@ -3,7 +3,8 @@
 use std::io::Read;
 
 use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
-use ktx2::{Header, Level, Reader, SupercompressionScheme, TransferFunction};
+use ktx2::dfd::DataFormatFlags;
+use ktx2::{Header, Index, KeyValueDataIterator, LevelIndex, SupercompressionScheme, TransferFunction};
 use rayon::prelude::*;
 
 use super::encoding::Encoding;
@@ -11,12 +12,12 @@ use super::{Contents, Extent};
 use crate::texture::load::panics;
 use crate::texture::load::source::{self, DEFLATE_RATIO, Source, ZSTD_RATIO, damaged};
 use crate::texture::{Content, Format, Layout, Texture};
-use crate::{Error, Result, Task, bad_input};
+use crate::{Result, Task, bad_input};
 
 pub fn load(source: &mut Source) -> Result<Texture> {
     let mut start = [0; Header::LENGTH];
     source.fill(&mut start)?;
-    let header = Header::from_bytes(&start).map_err(unreadable)?;
+    let header = Header::from_bytes(&start).map_err(damaged)?;
     let extent = Extent {
         size: [header.pixel_width, header.pixel_height, header.pixel_depth],
         layers: header.layer_count,
@@ -29,65 +30,65 @@ pub fn load(source: &mut Source) -> Result<Texture> {
         None => "R8G8B8A8_UNORM".to_owned(),
     };
     let mut contents = Contents::new(Encoding::named(&name)?, &extent)?;
-    let file = source.all_bytes()?;
-    let reader = Reader::new(&file).map_err(unreadable)?;
-    if reader.transfer_function() == Some(TransferFunction::SRGB) && contents.content == Content::Linear {
-        contents.content = Content::Srgb;
+    let table = source.next_bytes(u64::from(contents.layout.levels) * LevelIndex::LENGTH as u64)?;
+    let levels: Vec<_> = table.as_chunks().0.iter().map(LevelIndex::from_bytes).collect();
+    for level in &levels {
+        source::require(level.byte_offset.saturating_add(level.byte_length), source.length())?;
     }
-    contents.premultiplied = reader.is_alpha_premultiplied() == Some(true);
-    for (key, value) in reader.key_value_data() {
-        contents.apply_metadata(key, value);
-    }
+    read_metadata(source, &header.index, &mut contents)?;
     if header.format.is_none() {
-        return basis(&file, contents, source.task);
+        return basis(&source.all_bytes()?, contents, source.task);
     }
-    let levels = (0..).zip(reader.levels()).map(|(level, stored)| {
-        inflate(&stored, header.supercompression_scheme, contents.level_bytes(level, 1), source.task)
+    let levels = (0..).zip(&levels).map(|(level, place)| {
+        read_level(source, place, header.supercompression_scheme, contents.level_bytes(level, 1))
     });
     let levels = levels.collect::<Result<_>>()?;
-    drop(file);
     contents.into_texture(levels, source.task)
 }
 
-fn unreadable(cause: ktx2::ParseError) -> Error {
-    match cause {
-        ktx2::ParseError::UnexpectedEnd => {
-            Error::input("the file is truncated or damaged: its header points past its end")
+fn read_metadata(source: &mut Source, index: &Index, contents: &mut Contents) -> Result<()> {
+    // Only two bytes of the format descriptor matter, and the library's parser panics on damage to others.
+    let descriptor = source.bytes_at(index.dfd_byte_offset.into(), index.dfd_byte_length.into())?;
+    if let Some(&[transfer, flags]) = descriptor.get(14..16) {
+        if transfer == TransferFunction::SRGB.value() && contents.content == Content::Linear {
+            contents.content = Content::Srgb;
         }
-        other => damaged(other),
+        contents.premultiplied = flags & DataFormatFlags::ALPHA_PREMULTIPLIED.bits() != 0;
     }
+    let pairs = source.bytes_at(index.kvd_byte_offset.into(), index.kvd_byte_length.into())?;
+    for (key, value) in KeyValueDataIterator::new(&pairs) {
+        contents.apply_metadata(key, value);
+    }
+    Ok(())
 }
 
 /// The `needed` bytes of one level.
-fn inflate(
-    level: &Level,
+fn read_level(
+    source: &mut Source,
+    place: &LevelIndex,
     scheme: Option<SupercompressionScheme>,
     needed: u64,
-    task: &Task,
 ) -> Result<Vec<u8>> {
+    source.go_to(place.byte_offset)?;
+    let stored = source.take(place.byte_length);
     let (mut stream, ratio): (Box<dyn Read>, _) = match scheme {
-        None => (Box::new(level.data), 1),
+        None => (Box::new(stored), 1),
         Some(SupercompressionScheme::ZLIB) => {
-            (Box::new(flate2::bufread::ZlibDecoder::new(level.data)), DEFLATE_RATIO)
+            (Box::new(flate2::bufread::ZlibDecoder::new(stored)), DEFLATE_RATIO)
         }
         Some(SupercompressionScheme::Zstandard) => {
-            (Box::new(ruzstd::decoding::StreamingDecoder::new(level.data).map_err(damaged)?), ZSTD_RATIO)
+            (Box::new(ruzstd::decoding::StreamingDecoder::new(stored).map_err(damaged)?), ZSTD_RATIO)
         }
         Some(other) => bad_input!("the supercompression {other:?} is not supported with this texel format"),
     };
-    source::require(needed / ratio, level.data.len() as u64)?;
-    if scheme.is_some() && level.uncompressed_byte_length != needed {
-        bad_input!(
-            "a level says it has {} bytes, but its size and format need {needed}",
-            level.uncompressed_byte_length
-        );
+    source::require(needed / ratio, place.byte_length)?;
+    let promised = place.uncompressed_byte_length;
+    if scheme.is_some() && promised != needed {
+        bad_input!("a level says that it has {promised} bytes, but its size and format need {needed}");
     }
-    const BETWEEN_REPORTS: usize = 1 << 20;
     let mut bytes = vec![0; needed as usize];
-    for (index, piece) in bytes.chunks_mut(BETWEEN_REPORTS).enumerate() {
-        task.report("Decompressing", (index * BETWEEN_REPORTS) as f32 / needed as f32)?;
-        stream.read_exact(piece).map_err(damaged)?;
-    }
+    // In pieces, or the Zstandard decoder holds a second copy of the whole level.
+    bytes.chunks_mut(1 << 20).try_for_each(|piece| stream.read_exact(piece)).map_err(damaged)?;
     Ok(bytes)
 }
 

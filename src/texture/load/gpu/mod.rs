@@ -112,7 +112,7 @@ impl Contents {
         if flipped {
             self.notes.push("The texels were flipped as the file's KTXorientation says.".to_owned());
         }
-        self.encoding.expand_if_needed(flipped, &levels);
+        self.encoding.adapt(flipped, &levels);
         self.layout.format = self.encoding.format();
         self.layout.validate()?;
         let mut rounding = None::<Rounding>;

@@ -1,4 +1,4 @@
-//! Portable float maps.
+//! Portable float maps, which no maintained crate reads.
 
 use std::io::Read;
 

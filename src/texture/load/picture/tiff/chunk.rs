@@ -2,19 +2,18 @@
 
 use std::io::Read;
 
-use tiff::tags::CompressionMethod;
 use weezl::{BitOrder, LzwStatus};
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 
-use super::page::Page;
+use super::page::{Compression, Page};
 use crate::texture::Layout;
 use crate::texture::load::picture::jpeg;
 use crate::texture::load::source::damaged;
 use crate::texture::load::values;
 use crate::{Result, bad_input};
 
-const HORIZONTAL_PREDICTOR: u16 = 2;
-const FLOAT_PREDICTOR: u16 = 3;
+const HORIZONTAL_PREDICTOR: u32 = 2;
+const FLOAT_PREDICTOR: u32 = 3;
 
 /// The first `rows` of a chunk, each as wide as the chunk.
 pub fn decode(mut stored: Vec<u8>, page: &Page, rows: usize) -> Result<Vec<u8>> {
@@ -23,7 +22,7 @@ pub fn decode(mut stored: Vec<u8>, page: &Page, rows: usize) -> Result<Vec<u8>> 
     if (page.chunk_size[0] * samples * width).saturating_mul(rows) as u64 > 2 * Layout::MAX_BYTES {
         bad_input!("one of its strips or tiles is over the limit of 4 GiB");
     }
-    if page.lowest_bit_first && page.compression != CompressionMethod::ModernJPEG {
+    if page.lowest_bit_first && page.compression != Compression::Jpeg {
         stored.iter_mut().for_each(|byte| *byte = byte.reverse_bits());
     }
     let mut bytes = decompress(stored, page, row_bytes * rows)?;
@@ -35,7 +34,7 @@ pub fn decode(mut stored: Vec<u8>, page: &Page, rows: usize) -> Result<Vec<u8>> 
         return Ok(unpack(&bytes, page));
     }
     // Predictors belong to the dictionary compressions; other files sometimes carry the tag unused.
-    let predicted = !matches!(page.compression, CompressionMethod::None | CompressionMethod::PackBits);
+    let predicted = !matches!(page.compression, Compression::None | Compression::PackBits);
     for row in bytes.chunks_exact_mut(row_bytes) {
         if predicted && page.predictor == FLOAT_PREDICTOR {
             undo_differences(row, 1, samples);
@@ -59,18 +58,15 @@ fn decompress(stored: Vec<u8>, page: &Page, needed: usize) -> Result<Vec<u8>> {
         stream.read_exact(&mut bytes).map_err(damaged).map(|()| bytes)
     };
     match page.compression {
-        CompressionMethod::None => Ok(stored),
-        CompressionMethod::Deflate | CompressionMethod::OldDeflate => {
-            read(&mut flate2::bufread::ZlibDecoder::new(stored.as_slice()))
-        }
-        CompressionMethod::ZSTD => {
+        Compression::None => Ok(stored),
+        Compression::Deflate => read(&mut flate2::bufread::ZlibDecoder::new(stored.as_slice())),
+        Compression::Zstd => {
             read(&mut ruzstd::decoding::StreamingDecoder::new(stored.as_slice()).map_err(damaged)?)
         }
-        CompressionMethod::LZW => lzw(&stored, needed),
-        CompressionMethod::PackBits => Ok(pack_bits(&stored, needed)),
-        CompressionMethod::ModernJPEG => from_jpeg(stored, page),
-        CompressionMethod::Fax3 | CompressionMethod::Fax4 => from_fax(stored, page, needed),
-        other => bad_input!("the TIFF compression {other:?} is not supported"),
+        Compression::Lzw => lzw(&stored, needed),
+        Compression::PackBits => Ok(pack_bits(&stored, needed)),
+        Compression::Jpeg => from_jpeg(stored, page),
+        Compression::Fax3 | Compression::Fax4 => from_fax(stored, page, needed),
     }
 }
 
@@ -145,7 +141,7 @@ fn from_fax(stored: Vec<u8>, page: &Page, needed: usize) -> Result<Vec<u8>> {
         }
     };
     // Strips often lack the closing code, so it is the count of rows that tells whether one was whole.
-    if page.compression == CompressionMethod::Fax4 {
+    if page.compression == Compression::Fax4 {
         fax::decoder::decode_g4(stored.into_iter(), width, None, add_row);
     } else {
         let closing = [0, 1].repeat(6);
@@ -191,8 +187,7 @@ fn unpack(bytes: &[u8], page: &Page) -> Vec<u8> {
             let code = if bits == 24 && !page.big_endian {
                 values::get(window)
             } else {
-                let word = window.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-                word >> (end.next_multiple_of(8) - end) & values::ones(bits)
+                values::get_big_endian(window) >> (end.next_multiple_of(8) - end) & values::ones(bits)
             };
             let value = match kind.scalar {
                 _ if kind.is_stretched() => values::widen(code, bits, 8 * width as u32),

@@ -1,17 +1,17 @@
 //! TIFF. Pages of one size and kind are a volume; of any others the first opens.
 //!
-//! The `tiff` crate reads the tags. It refuses palettes, odd bit depths and some MinIsWhite files, and
-//! inverts the rest, so the strips and tiles are put together here.
+//! The `tiff` crate refuses palettes, odd bit depths and files without a photometric tag, and inverts
+//! MinIsWhite values, so only the decompressors come from libraries.
 
 mod chunk;
 mod page;
+mod tags;
 
 use std::sync::{Mutex, PoisonError};
 
 use page::{Colour, Page};
 use rayon::prelude::*;
-use tiff::decoder::Decoder;
-use tiff::tags::Tag;
+use tags::{Tag, Tags};
 
 use super::{Picture, content, rgb_from_ycbcr};
 use crate::Result;
@@ -22,19 +22,19 @@ use crate::texture::load::values::{self, Rounding};
 use crate::texture::{Content, Scalar, Shape};
 
 pub fn load(source: &mut Source) -> Result<Picture> {
-    let mut decoder = Decoder::new(&mut *source).map_err(damaged)?;
-    let mut pages = vec![Page::read(&mut decoder)?];
+    let mut tags = Tags::new(source)?;
+    tags.advance()?;
+    let mut pages = vec![Page::read(&mut tags)?];
     let kind = pages[0].kind;
     let (scalar, channels) = pages[0].loaded_format();
     let mut picture = Picture::new("TIFF", scalar, channels, kind.size)?;
     picture.origin.stored_format = kind.to_string();
-    describe(&mut decoder, &pages[0], &mut picture)?;
+    describe(&mut tags, &pages[0], &mut picture)?;
 
     let (mut count, mut alike) = (1, true);
-    while decoder.more_images() {
-        decoder.next_image().map_err(damaged)?;
+    while tags.advance()? {
         count += 1;
-        match Page::read(&mut decoder) {
+        match Page::read(&mut tags) {
             Ok(page) if alike && page.kind == kind => pages.push(page),
             _ => alike = false,
         }
@@ -76,13 +76,13 @@ pub fn load(source: &mut Source) -> Result<Picture> {
 }
 
 /// Takes the first page's meaning, orientation and notes.
-fn describe(decoder: &mut Decoder<&mut Source>, page: &Page, picture: &mut Picture) -> Result<()> {
-    const ASSOCIATED_ALPHA: u16 = 1;
+fn describe(tags: &mut Tags, page: &Page, picture: &mut Picture) -> Result<()> {
+    const ASSOCIATED_ALPHA: u32 = 1;
     let kind = page.kind;
-    let extra = decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples).map_err(damaged)?.unwrap_or_default();
-    picture.premultiplied = extra.first() == Some(&ASSOCIATED_ALPHA);
-    picture.orientation = Orientation::from_tag(page::number(decoder, Tag::Orientation, 1).unwrap_or(1));
-    picture.declared = decoder.get_tag_u8_vec(Tag::IccProfile).ok().as_deref().map(content::from_profile);
+    picture.premultiplied = tags.get(Tag::ExtraSamples, 0)? == ASSOCIATED_ALPHA;
+    picture.orientation = Orientation::from_tag(tags.get(Tag::Orientation, 1)?);
+    let profile = tags.bytes(Tag::IccProfile)?;
+    picture.declared = (!profile.is_empty()).then(|| content::from_profile(&profile));
     match kind.colour {
         Colour::Grey | Colour::InvertedGrey if kind.samples > 2 => picture.declared = Some(Content::Data),
         Colour::Other => (picture.declared, picture.grey) = (Some(Content::Data), kind.samples == 1),
@@ -114,10 +114,7 @@ fn read_samples(source: &mut Source, page: &Page) -> Result<Vec<u8>> {
         source::require(chunk.offset.saturating_add(chunk.bytes), source.length())?;
     }
     let (samples, task) = (Mutex::new(vec![0; row_bytes * kind.size[1] as usize]), source.task);
-    let stored = page.chunks().map(|chunk| {
-        source.go_to(chunk.offset)?;
-        Ok((chunk, source.next_bytes(chunk.bytes)?))
-    });
+    let stored = page.chunks().map(|chunk| Ok((chunk, source.bytes_at(chunk.offset, chunk.bytes)?)));
     stored.par_bridge().try_for_each(|stored: Result<_>| {
         let (chunk, bytes) = stored?;
         let decoded = panics::catch(|| chunk::decode(bytes, page, chunk.rows))?;

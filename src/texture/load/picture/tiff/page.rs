@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use tiff::decoder::Decoder;
-use tiff::tags::{ByteOrder, CompressionMethod, Tag};
-
+use super::tags::{Tag, Tags};
 use crate::texture::Scalar;
-use crate::texture::load::source::{DEFLATE_RATIO, Source, ZSTD_RATIO, damaged};
+use crate::texture::load::source::{DEFLATE_RATIO, ZSTD_RATIO, damaged};
 use crate::{Result, bad_input};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +17,18 @@ pub enum Colour {
     YCbCr,
     /// Lab, masks and other inks, whose values open as they are.
     Other,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Compression {
+    None,
+    Fax3,
+    Fax4,
+    Lzw,
+    Jpeg,
+    Deflate,
+    PackBits,
+    Zstd,
 }
 
 /// What pages must share to be a volume.
@@ -80,8 +90,8 @@ pub struct Page {
     pub kind: Kind,
     pub big_endian: bool,
     pub lowest_bit_first: bool,
-    pub compression: CompressionMethod,
-    pub predictor: u16,
+    pub compression: Compression,
+    pub predictor: u32,
     /// Texels across and down a strip or tile.
     pub chunk_size: [usize; 2],
     /// All reds, then all greens, then all blues.
@@ -106,44 +116,51 @@ pub struct Chunk {
     pub rows: usize,
 }
 
-/// The first value of a tag, or `default` without the tag.
-pub fn number(decoder: &mut Decoder<&mut Source>, tag: Tag, default: u16) -> Result<u16> {
-    let values = decoder.find_tag_unsigned_vec::<u16>(tag).map_err(damaged)?;
-    Ok(values.and_then(|values| values.first().copied()).unwrap_or(default))
-}
-
 impl Page {
-    pub fn read(decoder: &mut Decoder<&mut Source>) -> Result<Self> {
-        let mut kind = read_kind(decoder)?;
-        let compression = CompressionMethod::from_u16_exhaustive(number(decoder, Tag::Compression, 1)?);
-        let planar = number(decoder, Tag::PlanarConfiguration, 1)? == 2;
-        let jpeg_ycbcr =
-            kind.colour == Colour::YCbCr && compression == CompressionMethod::ModernJPEG && !planar;
+    pub fn read(tags: &mut Tags) -> Result<Self> {
+        let mut kind = read_kind(tags)?;
+        let compression = match tags.get(Tag::Compression, 1)? {
+            1 => Compression::None,
+            3 => Compression::Fax3,
+            4 => Compression::Fax4,
+            5 => Compression::Lzw,
+            7 => Compression::Jpeg,
+            8 | 32946 => Compression::Deflate,
+            32773 => Compression::PackBits,
+            50000 => Compression::Zstd,
+            other => bad_input!("TIFF compression {other} is not supported; save it with deflate or LZW"),
+        };
+        let planar = tags.get(Tag::PlanarConfiguration, 1)? == 2;
+        let jpeg_ycbcr = kind.colour == Colour::YCbCr && compression == Compression::Jpeg && !planar;
         if jpeg_ycbcr {
             kind.colour = Colour::Rgb;
-        } else if kind.colour == Colour::YCbCr && number(decoder, Tag::ChromaSubsampling, 2)? != 1 {
+        } else if kind.colour == Colour::YCbCr && tags.list(Tag::Subsampling)? != [1, 1] {
             bad_input!("subsampled YCbCr is supported only with JPEG compression");
         }
-        let tiled = decoder.get_chunk_type() == tiff::decoder::ChunkType::Tile;
-        let [offsets, byte_counts] = if tiled {
-            [Tag::TileOffsets, Tag::TileByteCounts]
-        } else {
-            [Tag::StripOffsets, Tag::StripByteCounts]
+        let chunk_size = match tags.get(Tag::TileWidth, 0)? {
+            0 => [kind.size[0], tags.get(Tag::RowsPerStrip, u32::MAX)?.min(kind.size[1])],
+            across => [across, tags.get(Tag::TileHeight, 0)?],
         };
-        let (across, down) = decoder.chunk_dimensions();
+        let offsets = [tags.list(Tag::TileOffsets)?, tags.list(Tag::StripOffsets)?].concat();
+        let byte_counts = [tags.list(Tag::TileByteCounts)?, tags.list(Tag::StripByteCounts)?].concat();
+        let along = |axis: usize| kind.size[axis].div_ceil(chunk_size[axis]) as usize;
+        let planes = if planar { kind.samples } else { 1 };
+        if chunk_size.contains(&0) || offsets.len().min(byte_counts.len()) / planes < along(0) * along(1) {
+            return Err(damaged("its strips or tiles do not cover the picture"));
+        }
         Ok(Self {
             kind,
-            big_endian: decoder.byte_order() == ByteOrder::BigEndian,
-            lowest_bit_first: number(decoder, Tag::FillOrder, 1)? == 2,
+            big_endian: tags.big_endian,
+            lowest_bit_first: tags.get(Tag::FillOrder, 1)? == 2,
             compression,
-            predictor: number(decoder, Tag::Predictor, 1)?,
-            chunk_size: [across as usize, if tiled { down } else { down.min(kind.size[1]) } as usize],
-            palette: decoder.find_tag_unsigned_vec(Tag::ColorMap).map_err(damaged)?.unwrap_or_default(),
-            jpeg_tables: decoder.get_tag_u8_vec(Tag::JPEGTables).unwrap_or_default(),
+            predictor: tags.get(Tag::Predictor, 1)?,
+            chunk_size: chunk_size.map(|side| side as usize),
+            palette: tags.list(Tag::ColorMap)?.into_iter().map(|entry| entry as u16).collect(),
+            jpeg_tables: tags.bytes(Tag::JpegTables)?,
             jpeg_ycbcr,
             planar,
-            offsets: decoder.get_tag_u64_vec(offsets).map_err(damaged)?,
-            byte_counts: decoder.get_tag_u64_vec(byte_counts).map_err(damaged)?,
+            offsets,
+            byte_counts,
         })
     }
 
@@ -185,15 +202,15 @@ impl Page {
                 rows: chunk_height.min(height - top),
             }
         });
-        chunks.take_while(|chunk| chunk.plane < self.kind.kept_samples())
+        chunks.take_while(|chunk| chunk.plane < if self.planar { self.kind.kept_samples() } else { 1 })
     }
 
     /// The fewest bytes in which this compression can hold the page.
     pub fn least_bytes(&self) -> u64 {
         let ratio = match self.compression {
-            CompressionMethod::None => 1,
-            CompressionMethod::PackBits => 64,
-            CompressionMethod::Deflate | CompressionMethod::OldDeflate => DEFLATE_RATIO,
+            Compression::None => 1,
+            Compression::PackBits => 64,
+            Compression::Deflate => DEFLATE_RATIO,
             _ => ZSTD_RATIO,
         };
         let rows: u64 = self.chunks().map(|chunk| chunk.rows as u64).sum();
@@ -201,9 +218,16 @@ impl Page {
     }
 }
 
-fn read_kind(decoder: &mut Decoder<&mut Source>) -> Result<Kind> {
-    let samples = number(decoder, Tag::SamplesPerPixel, 1)?.into();
-    let (format, bits) = (number(decoder, Tag::SampleFormat, 1)?, number(decoder, Tag::BitsPerSample, 1)?);
+fn read_kind(tags: &mut Tags) -> Result<Kind> {
+    let size = [tags.get(Tag::Width, 0)?, tags.get(Tag::Height, 0)?];
+    let samples = tags.get(Tag::SamplesPerPixel, 1)? as usize;
+    if size.contains(&0) || !(1..=u16::MAX.into()).contains(&samples) {
+        bad_input!("{}x{} texels of {samples} samples are not a picture", size[0], size[1]);
+    }
+    let (format, bits) = (tags.get(Tag::SampleFormat, 1)?, tags.get(Tag::BitsPerSample, 1)?);
+    if tags.list(Tag::BitsPerSample)?.iter().any(|&other| other != u64::from(bits)) {
+        bad_input!("channels of different bit depths are not supported");
+    }
     let scalar = match (format, bits) {
         (1 | 4, 1..=8) => Scalar::U8,
         (1 | 4, 9..=16) => Scalar::U16,
@@ -218,7 +242,7 @@ fn read_kind(decoder: &mut Decoder<&mut Source>) -> Result<Kind> {
         _ => bad_input!("{bits}-bit samples in TIFF sample format {format} are not supported"),
     };
     let shallow_unsigned = matches!(scalar, Scalar::U8 | Scalar::U16);
-    let colour = match number(decoder, Tag::PhotometricInterpretation, 1)? {
+    let colour = match tags.get(Tag::Photometric, if samples < 3 { 1 } else { 2 })? {
         0 => Colour::InvertedGrey,
         1 => Colour::Grey,
         2 if samples >= 3 => Colour::Rgb,
@@ -228,11 +252,5 @@ fn read_kind(decoder: &mut Decoder<&mut Source>) -> Result<Kind> {
         2 | 6 if samples < 3 => Colour::Grey,
         _ => Colour::Other,
     };
-    Ok(Kind {
-        size: decoder.dimensions().map_err(damaged)?.into(),
-        colour,
-        samples,
-        bits: bits.into(),
-        scalar,
-    })
+    Ok(Kind { size, colour, samples, bits, scalar })
 }
