@@ -37,7 +37,10 @@ impl Recording {
                     .clone();
                 let (runtime_error, answer) = ask(task, backend, &request)?;
                 cases.push(Case {
-                    notes: notes(backend, texture, &request.descriptor, &request.queries),
+                    notes: match answer {
+                        Answer::Samples(_) => notes(backend, texture, &request.descriptor, &request.queries),
+                        _ => Vec::new(),
+                    },
                     name: request.name,
                     texture: recorded,
                     descriptor: request.descriptor,
@@ -165,6 +168,6 @@ fn notes(
     descriptor: &Descriptor,
     queries: &Queries,
 ) -> Vec<String> {
-    let effective = descriptor::check(descriptor, texture.layout()).effective();
-    effective.map(|effective| backend.remarks(texture, &effective, queries.fetch()).notes).unwrap_or_default()
+    let effective = descriptor::check(descriptor, texture.layout()).nearest_effective;
+    backend.remarks(texture, &effective, queries.fetch()).notes
 }

@@ -21,7 +21,7 @@ use texels::DeviceTexels;
 
 use super::{Backend, BackendKind, Identity, Job, Remarks};
 use crate::support::Resident;
-use crate::texture::{Layout, Resource};
+use crate::texture::{Layout, Resource, bc};
 use crate::{Descriptor, Error, Fetch, Result, Texture};
 
 /// Queries per launch: a 1920x1080 picture, far below any display driver's time limit.
@@ -79,16 +79,21 @@ impl Cuda {
         })
     }
 
-    pub fn device(&self) -> &Device {
-        &self.device
-    }
-
     fn resident_texels(&self, job: &Job) -> Result<Arc<DeviceTexels>> {
         let layout = job.texture.layout();
         let gather = job.queries.fetch() == Fetch::Gather && layout.resource != Resource::Pitch2d;
         let upload = || {
             device::check_limits(self.context.device, layout, gather)?;
-            DeviceTexels::upload(&self.context, job.texture, gather, job.task).map(Arc::new)
+            let send = |texture: &Texture| DeviceTexels::upload(&self.context, texture, gather, job.task);
+            match send(job.texture) {
+                // NVIDIA does not document which shapes and sizes may be compressed, so the driver decides.
+                Err(answer @ Error::Unsupported(_)) if layout.format.block().is_some() => {
+                    lock(&self.refused_blocks).insert(*layout, answer);
+                    send(&bc::expand(job.texture)?)
+                }
+                sent => sent,
+            }
+            .map(Arc::new)
         };
         let textures = if gather { &self.gather_textures } else { &self.textures };
         lock(textures).get_or_upload(job.texture.id(), upload).cloned()
@@ -116,6 +121,10 @@ impl Cuda {
 impl Backend for Cuda {
     fn identity(&self) -> &Identity {
         &self.identity
+    }
+
+    fn pci_bus_id(&self) -> Option<&str> {
+        Some(&self.device.pci_bus_id)
     }
 
     fn fetch(&self, job: &Job, results: &mut [[u32; 4]]) -> Result<Duration> {

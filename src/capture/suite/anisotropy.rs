@@ -124,9 +124,11 @@ pub fn footprints(requests: &mut Requests) -> Result<()> {
         )
     };
     let (centre, elsewhere) = ([0.5, 0.5], [0.3125, 0.828125]);
-    add(16, "", &ellipses(&[0.5, 1.0, 1.4], RATIOS, steps(0.0, 0.5, 16)), centre)?;
-    add(16, "", &ellipses(&[1.0, 1.2, 1.7, 2.0], RATIOS, steps(0.0, 0.27, 9)), elsewhere)?;
-    let some = ellipses(&[1.0, 1.4], [1.5, 2.0, 3.0, 4.0, 8.0, 16.0], [0.0, 0.05, 0.125, 0.25]);
+    add(16, "", &ellipses(&[0.5, 1.0, 1.4], RATIOS, steps(0.0, 0.5, 32)), centre)?;
+    add(16, "", &ellipses(&[0.25, 0.8, 1.0, 1.2, 1.7, 2.0, 2.8], RATIOS, steps(0.0, 0.27, 18)), elsewhere)?;
+    add(16, "", &ellipses(&[1.0], steps(1.0, 17.0, 128), [0.0, 0.07, 0.125]), elsewhere)?;
+    let some =
+        ellipses(&[1.0, 1.4], [1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 11.0, 16.0], [0.0, 0.05, 0.125, 0.2, 0.25, 0.4]);
     add(16, "", &twisted(&some), elsewhere)?;
     (1..16).try_for_each(|most| add(most, "", &some, elsewhere))?;
     VARIANTS.iter().try_for_each(|variant| add(16, variant, &some, elsewhere))

@@ -1,0 +1,203 @@
+//! Missing, old and failing drivers, and what the backend refuses.
+
+use std::process::Command;
+
+use texelscope::backend::cuda::{self, Cuda};
+use texelscope::texture::{Block, Format, Layout, Resource, Shape};
+use texelscope::{Backend, Descriptor, Error, Fetch, Queries, Result, Samples, Task, Texture};
+
+use super::{one_query, picture, random_texture, stand_in};
+use crate::common::texelscope;
+
+const INVALID_VALUE: i32 = 1;
+const OUT_OF_MEMORY: i32 = 2;
+const LAUNCH_FAILED: i32 = 719;
+
+fn sample(cuda: &Cuda, texture: &Texture) -> Result<Samples> {
+    let shape = texture.layout().shape;
+    let queries = Queries::from_rows(Fetch::Base, shape, &vec![0.3; shape.coordinates()]).unwrap();
+    cuda.sample(texture, &Descriptor::for_texture(texture), &queries)
+}
+
+#[test]
+#[ignore = "needs a C compiler and cuda.h"]
+fn needs_tools_a_failure_of_any_call_is_reported_and_leaks_nothing() {
+    stand_in::run(|| {
+        let plain = Layout::new(Format::UCHAR4, Shape::D2, [8, 8, 1]);
+        let linear =
+            Layout { resource: Resource::Linear, ..Layout::new(Format::FLOAT, Shape::D1, [8, 1, 1]) };
+        let textures = [plain, plain.mipmapped(3), Layout { resource: Resource::Pitch2d, ..plain }, linear]
+            .map(random_texture);
+        let session = || {
+            let cuda = Cuda::open(None)?;
+            textures.iter().try_for_each(|texture| sample(&cuda, texture).map(drop))
+        };
+        let functions = "cuInit cuDriverGetVersion cuDeviceGetCount cuDeviceGet cuDeviceGetName cuDeviceGetPCIBusId \
+            cuDeviceGetAttribute cuDevicePrimaryCtxRetain cuModuleLoadData cuEventCreate cuArray3DCreate_v2 \
+            cuMipmappedArrayCreate cuMipmappedArrayGetLevel cuMemcpy3D_v2 cuMemAlloc_v2 cuMemAllocHost_v2 \
+            cuMemcpyHtoD_v2 cuTexObjectCreate cuModuleGetFunction cuEventRecord cuLaunchKernel cuEventSynchronize \
+            cuEventElapsedTime cuMemcpyDtoH_v2";
+        session().unwrap();
+        let counts: Vec<_> = functions.split_whitespace().map(|name| (name, stand_in::calls(name))).collect();
+        for (name, count) in counts {
+            assert!(count > 0, "{name} is never called");
+            for successes in 0..count {
+                stand_in::fail(name, OUT_OF_MEMORY, successes);
+                assert_eq!(
+                    session(),
+                    Err(Error::Device(format!("{name} answered CUDA_ERROR_OUT_OF_MEMORY (2)")))
+                );
+                assert_eq!(stand_in::live(), 0, "after call {successes} of {name}");
+            }
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs a C compiler and cuda.h"]
+fn needs_tools_the_backend_works_again_after_running_out_of_memory() {
+    stand_in::run(|| {
+        let (cuda, texture) = (Cuda::open(None).unwrap(), picture());
+        stand_in::fail("cuMipmappedArrayCreate", OUT_OF_MEMORY, 0);
+        assert!(matches!(sample(&cuda, &texture), Err(Error::Device(_))));
+        sample(&cuda, &texture).unwrap();
+    });
+}
+
+#[test]
+#[ignore = "needs a C compiler and cuda.h"]
+fn needs_tools_a_failed_launch_poisons_the_process() {
+    stand_in::run_leaking(|| {
+        let cuda = Cuda::open(None).unwrap();
+        stand_in::fail("cuEventSynchronize", LAUNCH_FAILED, 0);
+        for _ in 0..3 {
+            let Err(Error::Poisoned(message)) = sample(&cuda, &picture()) else { panic!("not poisoned") };
+            assert!(message.contains("CUDA_ERROR_LAUNCH_FAILED") && message.contains("restart"), "{message}");
+        }
+        drop(cuda);
+        assert!(matches!(Cuda::open(None), Err(Error::Poisoned(_))));
+    });
+}
+
+#[test]
+#[ignore = "needs a C compiler and cuda.h"]
+fn needs_tools_a_failure_to_free_is_reported_by_the_next_call() {
+    stand_in::run_leaking(|| {
+        let (cuda, texture) = (Cuda::open(None).unwrap(), picture());
+        stand_in::fail("cuTexObjectDestroy", 999, 0);
+        sample(&cuda, &texture).unwrap();
+        let error = sample(&cuda, &texture).unwrap_err();
+        assert_eq!(error, Error::Device("cuTexObjectDestroy answered an unknown error (999)".into()));
+        sample(&cuda, &texture).unwrap();
+        // The object that was not freed still reads the texels, so they must stay.
+        std::mem::forget(cuda);
+    });
+}
+
+#[test]
+#[ignore = "needs a C compiler and cuda.h"]
+fn needs_tools_limits_and_cancelling_stop_before_a_launch() {
+    stand_in::run(|| {
+        let cuda = Cuda::open(None).unwrap();
+        let wide = random_texture(Layout::new(Format::FLOAT, Shape::D2, [40000, 2, 1]));
+        let message = "40000x2 is over this GPU's limit of 32768x32768 for a 2d array texture";
+        assert_eq!(sample(&cuda, &wide).unwrap_err(), Error::Unsupported(message.into()));
+
+        let cubes =
+            random_texture(Layout { layers: 342, ..Layout::new(Format::FLOAT, Shape::CubeLayered, [1; 3]) });
+        let queries = Queries::from_rows(Fetch::Base, Shape::CubeLayered, &[1.0; 4]).unwrap();
+        let refused = cuda.sample(&cubes, &Descriptor::for_texture(&cubes), &queries);
+        assert!(matches!(refused, Err(Error::Unsupported(message)) if message.starts_with("1x2052 is over")));
+        assert_eq!(stand_in::calls("cuLaunchKernel"), 0);
+
+        // With everything resident, only the check between tiles can stop it.
+        let (texture, queries, task) = (picture(), one_query(), Task::default());
+        cuda.sample_in(&task, &texture, &Descriptor::default(), &queries).unwrap();
+        task.cancel();
+        assert_eq!(
+            cuda.sample_in(&task, &texture, &Descriptor::default(), &queries).unwrap_err(),
+            Error::Cancelled
+        );
+        assert_eq!(stand_in::calls("cuLaunchKernel"), 1);
+    });
+}
+
+#[test]
+#[ignore = "needs a C compiler and cuda.h"]
+fn needs_tools_blocks_that_the_driver_refuses_are_expanded_and_it_is_said() {
+    stand_in::run(|| {
+        let cuda = Cuda::open(None).unwrap();
+        let texture =
+            random_texture(Layout::new(Format::compressed(Block::Bc1), Shape::D2, [6, 6, 1]).mipmapped(3));
+        let notes = || cuda.remarks(&texture, &Descriptor::default(), Fetch::Base).notes;
+        assert!(notes().is_empty());
+        stand_in::fail("cuMemcpy3D_v2", INVALID_VALUE, 2);
+        let expanded = texelscope::texture::bc::expand(&texture).unwrap().stored(0, [1, 1, 0]);
+        assert_eq!(sample(&cuda, &texture).unwrap().get(0).map(|value| (value * 255.0).round()), expanded);
+        assert!(
+            notes()[0].contains("expanded on the CPU") && notes()[0].contains("CUDA_ERROR_INVALID_VALUE")
+        );
+    });
+}
+
+#[test]
+#[ignore = "needs a C compiler and cuda.h"]
+fn needs_tools_the_device_is_described() {
+    stand_in::run(|| {
+        let [device] = &cuda::devices().unwrap()[..] else { panic!("one device") };
+        assert_eq!((device.name.as_str(), device.ordinal), ("Test stand-in A (not a GPU)", 0));
+        assert!(device.driver.starts_with("CUDA 12.9"));
+        assert_eq!(Cuda::open(None).unwrap().pci_bus_id(), Some("0000:a0:00.0"));
+    });
+}
+
+fn sample_command(backend: Option<&str>) -> Command {
+    let mut command = texelscope();
+    command
+        .args(["sample", "--at", "0.5,0.5", "--json"])
+        .args(backend.map(|name| format!("--backend={name}")));
+    stand_in::inject(&mut command);
+    command
+}
+
+/// The exit code, and all that was printed.
+fn outcome(command: &mut Command) -> (i32, String) {
+    let output = command.output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[test]
+#[ignore = "needs a C compiler and cuda.h"]
+fn needs_tools_a_device_is_chosen_by_ordinal_or_name() {
+    for (name, code, text) in [
+        ("cuda", 0, "stand-in A"),
+        ("cuda:1", 0, "stand-in B"),
+        ("cuda:STAND-IN c", 0, "stand-in C"),
+        ("cuda:3", 3, "no CUDA device matches \"3\"; use one of 0 (Test stand-in A"),
+        ("cuda:4070", 3, "no CUDA device matches"),
+    ] {
+        let (exit, printed) = outcome(sample_command(Some(name)).env("STAND_IN_DEVICES", "3"));
+        assert!(exit == code && printed.contains(text) && !printed.contains("leaked"), "{name}: {printed}");
+    }
+}
+
+#[test]
+#[ignore = "needs a C compiler and cuda.h"]
+fn needs_tools_no_gpu_means_the_model_but_a_broken_driver_is_an_error() {
+    let old = stand_in::build("stand-in-without-textures", &["-DcuTexObjectCreate=absent"]);
+    for (variable, value, falls_back, text) in [
+        ("STAND_IN_FAIL", "cuInit:34", true, "stub"),
+        ("STAND_IN_FAIL", "cuInit:100", true, "no CUDA device"),
+        ("STAND_IN_DEVICES", "0", true, "no CUDA device"),
+        ("STAND_IN_FAIL", "cuInit:803", false, "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH"),
+        ("STAND_IN_FAIL", "cuModuleLoadData:222", false, "cuModuleLoadData answered"),
+        ("STAND_IN_VERSION", "11040", false, "too old (CUDA 11.4)"),
+        ("LD_LIBRARY_PATH", old.to_str().unwrap(), false, "too old: it has no cuTexObjectCreate"),
+    ] {
+        let (exit, printed) = outcome(sample_command(Some("cuda")).env(variable, value));
+        assert!(exit == 3 && printed.contains(text) && printed.lines().count() == 1, "{value}: {printed}");
+        let (exit, printed) = outcome(sample_command(None).env(variable, value));
+        let expected = if falls_back { (0, "\"model\"") } else { (3, text) };
+        assert!(exit == expected.0 && printed.contains(expected.1), "{value}: {printed}");
+    }
+}
