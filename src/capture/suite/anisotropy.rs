@@ -104,8 +104,9 @@ pub fn taps(requests: &mut Requests) -> Result<()> {
     [4, 16].iter().try_for_each(|most| requests.add(&moments, &format!("maxAnisotropy={most}"), &shapes))
 }
 
-/// Where each of the first four levels has its square, in texels of level 0. No footprint reaches two.
-const SQUARES: [[u32; 2]; 4] = [[64, 64], [192, 64], [64, 192], [192, 192]];
+const SQUARES_SIDE: u32 = 512;
+/// Where each of the first five levels has its square, in texels of level 0. No fetch reaches two.
+const SQUARES: [[u32; 2]; 5] = [[256, 96], [96, 96], [416, 96], [96, 352], [352, 352]];
 
 /// Each level has one 2x2 square whose texels are 1 in one lane each, so a fetch returns four weights.
 /// Moving the fetch by whole squares keeps its phase, and reads the footprint's other weights in turn.
@@ -114,7 +115,7 @@ pub fn footprints(requests: &mut Requests) -> Result<()> {
         let corner = SQUARES.get(level as usize).map(|centre| centre.map(|side| (side >> level) - 1));
         one_if(corner.is_some_and(|[left, top]| [x, y] == [left + lane % 2, top + lane / 2]))
     };
-    let squares = painted("squares", chain(array(Format::FLOAT4, SIDE, SIDE)), square)?;
+    let squares = painted("squares", chain(array(Format::FLOAT4, SQUARES_SIDE, SQUARES_SIDE)), square)?;
     let mut add = |most: u32, settings: &str, ellipses: &[Ellipse], phase| {
         let fetches = ellipses.iter().flat_map(|&ellipse| sweep(ellipse, most, phase));
         requests.add(
@@ -127,9 +128,9 @@ pub fn footprints(requests: &mut Requests) -> Result<()> {
     add(16, "", &ellipses(&[0.5, 1.0, 1.4], RATIOS, steps(0.0, 0.5, 32)), centre)?;
     add(16, "", &ellipses(&[0.25, 0.8, 1.0, 1.2, 1.7, 2.0, 2.8], RATIOS, steps(0.0, 0.27, 18)), elsewhere)?;
     add(16, "", &ellipses(&[1.0], steps(1.0, 17.0, 128), [0.0, 0.07, 0.125]), elsewhere)?;
+    add(16, "", &twisted(&ellipses(&[1.0], RATIOS[1..15].to_vec(), steps(0.0, 0.5, 12))), elsewhere)?;
     let some =
         ellipses(&[1.0, 1.4], [1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 11.0, 16.0], [0.0, 0.05, 0.125, 0.2, 0.25, 0.4]);
-    add(16, "", &twisted(&some), elsewhere)?;
     (1..16).try_for_each(|most| add(most, "", &some, elsewhere))?;
     VARIANTS.iter().try_for_each(|variant| add(16, variant, &some, elsewhere))
 }
@@ -139,11 +140,13 @@ fn sweep(ellipse: Ellipse, most: u32, phase: [f32; 2]) -> Vec<[f32; 6]> {
     /// In texels of the level: a bilinear tap's reach and half a square, with one to spare.
     const MARGIN: f32 = 3.2;
     let (long, [cos, sin]) = (ellipse.minor * ellipse.ratio, ellipse.axis());
-    let likely_level = ellipse.minor.max(long / most as f32).log2().max(0.0);
+    // One sampler may go by the ellipse's short axis, and another by the shorter gradient.
+    let [_, _, ux, uy, vx, vy] = ellipse.row([0.0; 2], 1);
+    let [finest, coarsest] = [ellipse.minor, ux.hypot(uy).min(vx.hypot(vy))]
+        .map(|short| short.max(long / most as f32).log2().max(0.0));
+    let may_be_read = |level: u32| (finest - 2.0..coarsest + 1.6).contains(&(level as f32));
     let mut fetches = Vec::new();
-    for (level, [left, top]) in
-        (0..).zip(SQUARES).filter(|(level, _)| (*level as f32 - likely_level).abs() < 1.6)
-    {
+    for (level, [left, top]) in (0..).zip(SQUARES).filter(|&(level, _)| may_be_read(level)) {
         let texel = (1 << level) as f32;
         let [along, across] = [long, ellipse.minor].map(|length| length / 2.0 + MARGIN * texel);
         let reach = (along.hypot(across) / (2.0 * texel)) as i32 + 1;
@@ -152,7 +155,7 @@ fn sweep(ellipse: Ellipse, most: u32, phase: [f32; 2]) -> Vec<[f32; 6]> {
         {
             let [x, y] = [column as f32 * 2.0 * texel + phase[0], row as f32 * 2.0 * texel + phase[1]];
             if (x * cos + y * sin).abs() <= along && (y * cos - x * sin).abs() <= across {
-                fetches.push(ellipse.row([left as f32 + x, top as f32 + y], SIDE));
+                fetches.push(ellipse.row([left as f32 + x, top as f32 + y], SQUARES_SIDE));
             }
         }
     }
