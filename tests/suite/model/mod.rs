@@ -1,6 +1,8 @@
 //! The model: recordings from hardware, each measured rule, and properties of random fetches.
 
+mod bench;
 mod hardware;
+mod palettes;
 mod properties;
 mod rules;
 
