@@ -5,6 +5,7 @@ use bytemuck::Zeroable;
 use super::float::{self, Half, Single};
 use super::footprint::Footprint;
 use super::lanes::{InstructionSet, Lanes};
+use super::source::Words;
 use super::tables::SRGB;
 use crate::Fetch;
 use crate::descriptor::{Descriptor, FilterMode};
@@ -44,7 +45,7 @@ impl Field {
         }
     }
 
-    pub fn words(self, footprint: &Footprint) -> &[Lanes<u32>; 4] {
+    pub fn words(self, footprint: &Footprint) -> &Words {
         &footprint.words[self.word]
     }
 
@@ -62,6 +63,7 @@ impl Field {
 #[derive(Zeroable)]
 pub struct Sums {
     whole: Lanes<i32>,
+    byte_pairs: [Lanes<u32>; 2],
     floats: float::Sums,
 }
 
@@ -98,13 +100,25 @@ impl Blend {
         sums: &mut Sums,
         footprints: &[Footprint],
     ) {
+        if self.scalar == Scalar::U8 && self.rules == [Rule::Normalized; 4] {
+            return four_bytes(simd, channels, &mut sums.byte_pairs, footprints);
+        }
         for (channel, (output, rule)) in channels.iter_mut().zip(self.rules).enumerate() {
             let field = Field::new(self.scalar, channel);
             match rule {
                 Rule::Missing(bits) => output.fill(bits),
                 Rule::Stored => {
-                    let words = &field.words(&footprints[0])[0];
-                    simd.fill(output, move |lane| field.number(words[lane]) as u32);
+                    let (words, weights) = (field.words(&footprints[0]), &footprints[0].weights);
+                    simd.fill(
+                        output,
+                        #[inline(always)]
+                        move |lane| {
+                            // One texel has all the weight.
+                            let kept =
+                                |texel: usize| words.get(texel, lane) & -(weights[texel][lane] >> 8) as u32;
+                            field.number(kept(0) | kept(1) | kept(2) | kept(3)) as u32
+                        },
+                    );
                 }
                 Rule::Normalized => normalized(simd, output, &mut sums.whole, footprints, field, self.scalar),
                 Rule::Srgb => srgb(simd, output, &mut sums.whole, footprints, field),
@@ -132,13 +146,12 @@ fn normalized(
             #[inline(always)]
             move |sum, lane| {
                 for texel in 0..4 {
-                    sum[lane] += weights[texel][lane] * field.number(words[texel][lane]);
+                    sum[lane] += weights[texel][lane] * field.number(words.get(texel, lane));
                 }
             },
         );
     }
     let sum = &*sum;
-    let unsigned = |sum: i32| (((sum + 128) >> 8) as f32 / 65535.0).to_bits();
     let signed = |level: i32| (level.max(-32767) as f32 / 32767.0).to_bits();
     match scalar {
         Scalar::U8 => simd.fill(output, move |lane| unsigned(257 * sum[lane])),
@@ -148,6 +161,47 @@ fn normalized(
         }
         _ => simd.fill(output, move |lane| signed((sum[lane] + 128) >> 8)),
     }
+}
+
+#[inline(always)]
+fn unsigned(sum: i32) -> u32 {
+    (((sum + 128) >> 8) as f32 / 65535.0).to_bits()
+}
+
+/// [`normalized`] for the commonest format. A byte's sum fits 16 bits, so one word sums two channels.
+fn four_bytes(
+    simd: InstructionSet,
+    channels: &mut [Lanes<u32>; 4],
+    sums: &mut [Lanes<u32>; 2],
+    footprints: &[Footprint],
+) {
+    for (number, Footprint { weights, words }) in footprints.iter().enumerate() {
+        let kept = if number == 0 { 0 } else { !0 };
+        simd.each(
+            sums,
+            #[inline(always)]
+            move |sums, lane| {
+                for (pair, sum) in sums.iter_mut().enumerate() {
+                    sum[lane] &= kept;
+                    for texel in 0..4 {
+                        sum[lane] += weights[texel][lane] as u32
+                            * ((words[0].get(texel, lane) >> (8 * pair)) & 0x00ff_00ff);
+                    }
+                }
+            },
+        );
+    }
+    let sums = &*sums;
+    simd.each(
+        channels,
+        #[inline(always)]
+        move |channels, lane| {
+            for (channel, output) in channels.iter_mut().enumerate() {
+                output[lane] =
+                    unsigned(257 * i32::from((sums[channel % 2][lane] >> (channel / 2 * 16)) as u16));
+            }
+        },
+    );
 }
 
 /// For each code, its linear value, and above that how many low bits it takes from its footprint's values.
@@ -179,7 +233,7 @@ fn srgb(
                 let mut entries = [0; 4];
                 let mut dropped = 0;
                 for texel in 0..4 {
-                    entries[texel] = SRGB_ENTRIES[field.bits(words[texel][lane]) as usize & 255];
+                    entries[texel] = SRGB_ENTRIES[field.bits(words.get(texel, lane)) as usize & 255];
                     dropped = dropped.max(if weights[texel][lane] == 0 { 0 } else { entries[texel] >> 24 });
                 }
                 for texel in 0..4 {

@@ -8,7 +8,8 @@ use super::cube;
 use super::footprint::{self, Footprint};
 use super::lanes::{InstructionSet, LANES, Lanes};
 use super::level::Mips;
-use super::source::Source;
+use super::prefetch::NextTile;
+use super::source::{Indices, Source};
 use crate::descriptor::{AddressMode, Descriptor, FilterMode};
 use crate::texture::{Layout, Shape};
 use crate::{Fetch, Texture};
@@ -32,7 +33,7 @@ pub struct Scratch {
     fixed: [Lanes<i32>; 3],
     spans: [Span; 3],
     slice_shares: [Lanes<i32>; 2],
-    indices: [Lanes<u32>; 4],
+    indices: [Indices; 4],
     footprints: [Footprint; 4],
     sums: Sums,
 }
@@ -84,8 +85,9 @@ impl<'a> Filter<'a> {
         &self.axes
     }
 
-    pub fn sample(&self, channels: &mut Channels, scratch: &mut Scratch, taps: Taps) {
+    pub fn sample(&self, channels: &mut Channels, scratch: &mut Scratch, taps: Taps, next: &mut NextTile) {
         let count = self.load(scratch, taps);
+        next.advance();
         self.blend.run(self.simd, channels, &mut scratch.sums, &scratch.footprints[..count]);
     }
 
@@ -99,13 +101,11 @@ impl<'a> Filter<'a> {
         component: &Lanes<f32>,
     ) {
         self.load(scratch, taps);
-        let [loaded, single, ..] = &mut scratch.footprints;
-        single.weights = [[256; LANES], [0; LANES], [0; LANES], [0; LANES]];
+        let footprint = &mut scratch.footprints[..1];
         for (place, texel) in [2, 3, 1, 0].into_iter().enumerate() {
-            for (to, from) in single.words.iter_mut().zip(&loaded.words) {
-                to[0] = from[texel];
-            }
-            self.blend.run(self.simd, channels, &mut scratch.sums, std::slice::from_ref(single));
+            footprint[0].weights = [[0; LANES]; 4];
+            footprint[0].weights[texel] = [256; LANES];
+            self.blend.run(self.simd, channels, &mut scratch.sums, footprint);
             for lane in 0..LANES {
                 results[lane][place] = channels[(component[lane] as usize).min(3)][lane];
             }
@@ -134,21 +134,20 @@ impl<'a> Filter<'a> {
                 _ => &[(taps.slice, share)],
             };
             for &(slice, share) in slices {
-                let Footprint { weights, words } = &mut footprints[count];
-                footprint::weigh(simd, weights, share, [x, y]);
+                let (indices, weights) = (&mut indices[count], &mut footprints[count].weights);
                 footprint::index(simd, indices, [self.axes[0], self.axes[1]], [x, y], slice, level);
+                self.source.prefetch(level, indices);
+                footprint::weigh(simd, weights, share, [x, y]);
                 if self.crosses_seams {
-                    cube::cross_seams(indices, weights, [x, y], slice, |lane| {
+                    cube::cross_seams(&mut indices.texels, weights, [x, y], slice, |lane| {
                         self.axes[0].size_at(level[lane])
                     });
                 }
-                if self.linear {
-                    self.source.load::<4>(words, level, indices);
-                } else {
-                    self.source.load::<1>(words, level, indices);
-                }
                 count += 1;
             }
+        }
+        for (number, (footprint, indices)) in footprints.iter_mut().zip(&*indices).take(count).enumerate() {
+            self.source.load(&mut footprint.words, &taps.mips.levels[number * taps.levels / count], indices);
         }
         count
     }

@@ -97,7 +97,7 @@ fn sum_footprint<F: Float>(simd: InstructionSet, partial: &mut Partial, footprin
             let mut largest = 1;
             for texel in 0..4 {
                 let weight = weights[texel][lane];
-                let bits = field.bits(words[texel][lane]) as i32;
+                let bits = field.bits(words.get(texel, lane)) as i32;
                 let stored = (bits >> F::FRACTION_BITS) & F::NOT_FINITE;
                 let fraction = bits & ((1 << F::FRACTION_BITS) - 1);
                 let subnormal = if F::KEEPS_SUBNORMALS { fraction } else { 0 };
@@ -170,11 +170,10 @@ fn exp2(exponent: i32) -> f64 {
 #[cold]
 fn spread_not_finite<F: Float>(output: &mut Lanes<u32>, footprints: &[Footprint], field: Field) {
     for lane in 0..LANES {
-        let texels =
-            footprints.iter().flat_map(|footprint| footprint.weights.iter().zip(field.words(footprint)));
-        let weighted = texels
-            .filter(|(weights, _)| weights[lane] != 0)
-            .map(|(_, words)| F::value(field.bits(words[lane])));
+        let weighted = footprints.iter().flat_map(|footprint| {
+            let texels = (0..4).filter(|&texel| footprint.weights[texel][lane] != 0);
+            texels.map(|texel| F::value(field.bits(field.words(footprint).get(texel, lane))))
+        });
         if let Some(sum) = weighted.filter(|value| !value.is_finite()).reduce(|sum, value| sum + value) {
             output[lane] = canonical(sum);
         }

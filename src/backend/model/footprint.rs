@@ -4,14 +4,14 @@ use bytemuck::Zeroable;
 
 use super::address::{Axis, Span};
 use super::lanes::{InstructionSet, Lanes};
-use super::source::Words;
+use super::source::{BORDER, Indices, Words};
 
-/// Texels are in the order (i, j), (i+1, j), (i, j+1), (i+1, j+1).
+/// Texels are in the order of [`Indices`].
 #[derive(Zeroable)]
 pub struct Footprint {
     /// Whole numbers. Over all the footprints of a fetch they sum to 256.
     pub weights: [Lanes<i32>; 4],
-    pub words: Words,
+    pub words: [Words; 4],
 }
 
 /// Splits each lane's `share` among its four texels, along x and then along y.
@@ -49,7 +49,7 @@ pub fn split(simd: InstructionSet, shares: &mut [Lanes<i32>; 2], share: &Lanes<i
 /// The index of each texel in its level. A texel that is outside on any axis gets the border's.
 pub fn index(
     simd: InstructionSet,
-    indices: &mut [Lanes<u32>; 4],
+    indices: &mut Indices,
     [across, down]: [Axis; 2],
     [x, y]: [&Span; 2],
     slice: &Lanes<i32>,
@@ -59,15 +59,18 @@ pub fn index(
         indices,
         #[inline(always)]
         move |indices, lane| {
-            let top = slice[lane].wrapping_mul(down.size_at(level[lane]));
-            for row in 0..2 {
-                let start = top.wrapping_add(y.texels[row][lane]).wrapping_mul(across.size_at(level[lane]));
-                for column in 0..2 {
-                    let outside = (x.texels[column][lane] | y.texels[row][lane] | slice[lane]) >> 31;
-                    indices[2 * row + column][lane] =
-                        (start.wrapping_add(x.texels[column][lane]) | outside) as u32;
+            let (width, height) = (across.size_at(level[lane]), down.size_at(level[lane]));
+            let [columns, rows] =
+                [[x.texels[0][lane], x.texels[1][lane]], [y.texels[0][lane], y.texels[1][lane]]];
+            for (row, j) in rows.into_iter().enumerate() {
+                let start = slice[lane].wrapping_mul(height).wrapping_add(j).wrapping_mul(width);
+                for (column, i) in columns.into_iter().enumerate() {
+                    let outside = (i | j | slice[lane]) >> 31;
+                    indices.texels[2 * row + column][lane] = (start.wrapping_add(i) | outside) as u32;
                 }
             }
+            let is_square = (columns[0] + 1 == columns[1]) & (rows[0] + 1 == rows[1]);
+            indices.square[lane] = if is_square { indices.texels[0][lane] } else { BORDER };
         },
     );
 }

@@ -8,6 +8,7 @@ use super::filter::{self, Channels, Filter, Taps};
 use super::gradient::{self, Gradients, Lengths};
 use super::lanes::{InstructionSet, LANES, Lanes, larger, smaller, truncate};
 use super::level::{self, LevelRule, Mips};
+use super::prefetch::NextTile;
 use crate::backend::Job;
 use crate::scene::Columns;
 use crate::texture::{Layout, Shape};
@@ -94,6 +95,8 @@ impl<'a> Kernel<'a> {
         let vector = |first: usize| {
             [0, 1, 2].map(|axis| if axis < coordinates { arguments[first + axis] } else { ZEROS })
         };
+        let mut next = NextTile::after(&arguments[..self.arguments.len()], results);
+        next.advance();
         let given = vector(0);
         let position = if shape.is_cube() {
             cube::project(simd, &mut scratch.on_face, given);
@@ -134,6 +137,7 @@ impl<'a> Kernel<'a> {
                 }
             }
         }
+        next.advance();
         let levels = self.level_rule.select(simd, &mut scratch.mips, &scratch.asked_level);
 
         let taps = Taps { position, slice: &scratch.slice, mips: &scratch.mips, levels };
@@ -142,7 +146,7 @@ impl<'a> Kernel<'a> {
             return self.filter.gather(results, channels, filter, taps, arguments[extra]);
         }
         if tap_count == 1 {
-            self.filter.sample(channels, filter, taps);
+            self.filter.sample(channels, filter, taps, &mut next);
         } else {
             for tap in 0..tap_count {
                 for (axis, place) in tap_position.iter_mut().enumerate().take(self.filter.axes().len()) {
@@ -151,7 +155,12 @@ impl<'a> Kernel<'a> {
                         simd.each(place, |place, lane| place[lane] = smaller(larger(place[lane], 0.0), 1.0));
                     }
                 }
-                self.filter.sample(channels, filter, Taps { position: tap_position.each_ref(), ..taps });
+                self.filter.sample(
+                    channels,
+                    filter,
+                    Taps { position: tap_position.each_ref(), ..taps },
+                    &mut next,
+                );
                 for (sum, values) in tap_sums.iter_mut().zip(&*channels) {
                     line.add(simd, sum, values, tap);
                 }
@@ -160,6 +169,7 @@ impl<'a> Kernel<'a> {
                 line.average(simd, values, sum);
             }
         }
+        next.advance();
         let [x, y, z, w] = &*channels;
         simd.fill(results, move |lane| [x[lane], y[lane], z[lane], w[lane]]);
     }

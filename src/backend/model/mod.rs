@@ -12,6 +12,7 @@ mod kernel;
 mod lanes;
 mod level;
 mod palettes;
+mod prefetch;
 mod source;
 mod standing;
 mod tables;
