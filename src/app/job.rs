@@ -11,7 +11,7 @@ use super::panel::Shown;
 use crate::{Error, Result, Task};
 
 /// Work that may publish early results through its second argument.
-type Work<T> = Box<dyn FnOnce(&Task, &dyn Fn(T)) -> Result<T> + Send>;
+type Work<T> = Box<dyn FnOnce(&Task, &(dyn Fn(T) + Sync)) -> Result<T> + Send>;
 
 /// Runs one piece of work at a time in the background, and keeps the latest result.
 /// `K` is whatever the work depends on besides what is shown.
@@ -108,7 +108,7 @@ impl<T: Send + 'static, K: PartialEq> Job<T, K> {
     pub fn start_in_steps(
         &mut self,
         ctx: &Context,
-        work: impl FnOnce(&Task, &dyn Fn(T)) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Task, &(dyn Fn(T) + Sync)) -> Result<T> + Send + 'static,
     ) {
         self.cancel();
         self.fresh = false;
@@ -198,7 +198,7 @@ impl<T: Send + 'static, K: PartialEq> Job<T, K> {
 }
 
 /// Works through requests until there are none, so that an idle job has no thread.
-fn serve<T>(ctx: &Context, status: &Mutex<Status>, slots: &Mutex<Slots<T>>) {
+fn serve<T: Send>(ctx: &Context, status: &Mutex<Status>, slots: &Mutex<Slots<T>>) {
     let mut finished: Option<(Task, Result<T>)> = None;
     let publish = |task: &Task, result| {
         if task.check().is_ok() {
@@ -245,7 +245,7 @@ pub fn any_running(ctx: &Context) -> bool {
 }
 
 /// Cancels the followed jobs that nobody showed in this pass.
-pub fn cancel_hidden(ctx: &Context) {
+pub(super) fn cancel_hidden(ctx: &Context) {
     let pass = ctx.cumulative_pass_nr();
     for status in running(ctx).lock().iter().filter_map(Weak::upgrade) {
         let status = status.lock();

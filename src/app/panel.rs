@@ -10,6 +10,7 @@ use eframe::egui::{ColorImage, Context, TextureHandle, TextureOptions as Filteri
 pub use super::dialog::Dialog;
 pub use super::job::Job;
 use crate::analysis::Side;
+pub use crate::analysis::compare::Legend;
 use crate::preset::Preset;
 use crate::report::picture::{Display, Picture};
 use crate::report::source::{Pane, SourceName};
@@ -98,14 +99,6 @@ pub struct Map {
     /// One picture, or one for each side. Each is stretched over the scene.
     pub pictures: Vec<Arc<Picture>>,
     pub legend: Legend,
-}
-
-#[derive(Clone)]
-pub enum Legend {
-    /// A colour scale from 0 to 1, such as [`crate::report::picture::heat`], and the words at its ends.
-    Scale { colour: fn(f32) -> [u8; 4], low: String, high: String },
-    /// What each colour stands for.
-    Keys(Vec<([u8; 4], String)>),
 }
 
 /// A picture as egui takes it.

@@ -20,11 +20,11 @@ pub fn side_colour(ui: &Ui, side: usize) -> Color32 {
 }
 
 /// What lies behind the pictures.
-pub fn canvas(ui: &Ui) -> Color32 {
+pub(super) fn canvas(ui: &Ui) -> Color32 {
     Color32::from_gray(if ui.visuals().dark_mode { 16 } else { 224 })
 }
 
-pub fn install(ctx: &Context) {
+pub(super) fn install(ctx: &Context) {
     ctx.set_visuals_of(Theme::Dark, visuals(true));
     ctx.set_visuals_of(Theme::Light, visuals(false));
     ctx.all_styles_mut(measures);

@@ -12,7 +12,7 @@ use eframe::egui::{
 use crate::support::names;
 
 /// The width of the controls in a row.
-const CONTROL_WIDTH: f32 = 126.0;
+pub const CONTROL_WIDTH: f32 = 126.0;
 const NUMBER_WIDTH: f32 = 46.0;
 
 /// A label on the left, and controls against the right edge, added from right to left.
@@ -27,6 +27,21 @@ pub fn row<R>(
         ui.with_layout(Layout::right_to_left(Align::Center), controls).inner
     };
     ui.horizontal(line).inner
+}
+
+/// A row with a checkbox.
+pub fn flag(ui: &mut Ui, name: &str, tip: &str, value: &mut bool) {
+    row(ui, name, tip, |ui| ui.checkbox(value, ()).accessible_name(name));
+}
+
+/// A value, and the words for it in a list of options.
+#[derive(PartialEq)]
+pub struct Named<T>(pub T, pub String);
+
+impl<T> Display for Named<T> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.1.fmt(formatter)
+    }
 }
 
 /// Joined buttons, of which one is selected. Each is named "`name` `option`".
@@ -144,6 +159,16 @@ pub fn rounded(value: f64, digits: usize) -> String {
         }
         _ => format!("{value:.*e}", digits.saturating_sub(2)),
     }
+}
+
+/// A letter for each channel that the texture has.
+pub fn channel_names(texture: &crate::Texture) -> &'static [&'static str] {
+    let names: &[&str] = match texture.meaning {
+        meaning if !meaning.content.is_colour() => &["x", "y", "z", "w"],
+        meaning if meaning.grey && texture.format().channels <= 2 => &["Y", "A"],
+        _ => &["R", "G", "B", "A"],
+    };
+    &names[..texture.format().channels.into()]
 }
 
 /// A message of the library as a sentence of its own.

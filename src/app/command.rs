@@ -1,0 +1,129 @@
+//! Everything that a menu item or a key does, with its label and shortcut.
+
+use eframe::egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
+use strum::{EnumIter, IntoEnumIterator};
+
+#[derive(Clone, Copy, Debug, EnumIter, PartialEq)]
+pub enum Command {
+    Open,
+    OpenRaw,
+    Reload,
+    Paste,
+    CopyPicture,
+    SavePicture,
+    SaveReport,
+    Export,
+    Import,
+    Quit,
+    Undo,
+    Redo,
+    ResetDescriptor,
+    LoadPreset,
+    SavePreset,
+    KeepPreset,
+    SideBySide,
+    Wipe,
+    Flip,
+    Difference,
+    OtherSide,
+    Fit,
+    OneToOne,
+    ResetDisplay,
+    Brighter,
+    Darker,
+    NextChannel,
+    Grid,
+    Drift,
+    Controls,
+    Inspector,
+    Unpin,
+    Shortcuts,
+}
+
+impl Command {
+    /// A label that ends in an ellipsis opens a dialog.
+    pub fn label(self) -> &'static str {
+        self.entry().0
+    }
+
+    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+        self.entry().1
+    }
+
+    fn entry(self) -> (&'static str, Option<KeyboardShortcut>) {
+        let with = |modifiers, key| Some(KeyboardShortcut::new(modifiers, key));
+        let (key, control) = (|key| with(Modifiers::NONE, key), |key| with(Modifiers::COMMAND, key));
+        let control_shift = |key| with(Modifiers::COMMAND | Modifiers::SHIFT, key);
+        match self {
+            Self::Open => ("Open…", control(Key::O)),
+            Self::OpenRaw => ("Open raw texels…", None),
+            Self::Reload => ("Reload", key(Key::F5)),
+            Self::Paste => ("Paste a picture, path, preset or code", control(Key::V)),
+            Self::CopyPicture => ("Copy the picture", control(Key::C)),
+            Self::SavePicture => ("Save the picture…", control(Key::S)),
+            Self::SaveReport => ("Save an HTML report…", None),
+            Self::Export => ("Export as code…", control(Key::E)),
+            Self::Import => ("Import from code…", control(Key::I)),
+            Self::Quit => ("Quit", control(Key::Q)),
+            Self::Undo => ("Undo", control(Key::Z)),
+            Self::Redo => ("Redo", control_shift(Key::Z)),
+            Self::ResetDescriptor => ("Reset the descriptor", None),
+            Self::LoadPreset => ("Load a preset…", control_shift(Key::O)),
+            Self::SavePreset => ("Save as a file…", control_shift(Key::S)),
+            Self::KeepPreset => ("Add to my presets…", None),
+            Self::SideBySide => ("Side by side", key(Key::Num1)),
+            Self::Wipe => ("Wipe", key(Key::Num2)),
+            Self::Flip => ("Flip", key(Key::Num3)),
+            Self::Difference => ("Difference", key(Key::Num4)),
+            Self::OtherSide => ("Flip to the other side", key(Key::Space)),
+            Self::Fit => ("Fit", key(Key::F)),
+            Self::OneToOne => ("One texel per pixel", key(Key::Num0)),
+            Self::ResetDisplay => ("Reset the display", key(Key::R)),
+            Self::Brighter => ("Raise the exposure", key(Key::E)),
+            Self::Darker => ("Lower the exposure", with(Modifiers::SHIFT, Key::E)),
+            Self::NextChannel => ("Next channel", key(Key::C)),
+            Self::Grid => ("Grid and values at high zoom", key(Key::G)),
+            Self::Drift => ("Drift the camera", key(Key::D)),
+            Self::Controls => ("Controls", key(Key::OpenBracket)),
+            Self::Inspector => ("Analysis", key(Key::CloseBracket)),
+            Self::Unpin => ("Unpin the pixel", key(Key::Escape)),
+            Self::Shortcuts => ("Shortcuts", key(Key::Questionmark)),
+        }
+    }
+
+    /// The commands whose keys were pressed, unless a text field or an open menu has the keyboard.
+    pub fn pressed(ctx: &Context) -> Vec<Self> {
+        if ctx.text_edit_focused()
+            || ctx.any_popup_open()
+            || ctx.memory(|memory| memory.top_modal_layer().is_some())
+        {
+            return Vec::new();
+        }
+        // Space presses a focused button.
+        let focused = ctx.egui_wants_keyboard_input();
+        let commands = Self::iter().filter(|&command| !(focused && command == Self::OtherSide));
+        let mut bound: Vec<_> = commands.filter_map(|command| Some((command, command.shortcut()?))).collect();
+        // A shortcut also matches with Shift held, so those that need Shift go first.
+        bound.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
+        bound.retain(|(_, shortcut)| ctx.input_mut(|input| input.consume_shortcut(shortcut)));
+        bound.into_iter().map(|(command, _)| command).collect()
+    }
+
+    /// A menu item, highlighted if `on`. Returns whether it was clicked.
+    pub fn item(self, ui: &mut Ui, enabled: bool, on: bool) -> bool {
+        let keys = self.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
+        let button = Button::new(self.label()).shortcut_text(keys).selected(on);
+        ui.add_enabled(enabled, button).accessible_name(self.label()).clicked()
+    }
+}
+
+/// What the mouse does, and the keys that are not commands.
+pub const GESTURES: [(&str, &str); 7] = [
+    ("Pan", "Drag"),
+    ("Zoom at the cursor", "Wheel"),
+    ("Rotate", "Right drag"),
+    ("Magnify the picture's pixels", "Ctrl+wheel"),
+    ("Pin a pixel", "Click"),
+    ("Move the pin", "Arrows"),
+    ("Show the other side", "Hold Shift"),
+];

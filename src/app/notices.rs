@@ -1,0 +1,74 @@
+//! Messages, shown over the foot of the pictures.
+
+use std::fmt::Display;
+
+use eframe::egui::{Align, Align2, Area, Context, Frame, Id, Label, Layout, Rect, RichText, Ui, vec2};
+
+use super::widgets::sentence;
+
+/// Seconds for which a message stays. An error stays until it is closed or replaced.
+const LIFETIME: f64 = 5.0;
+
+#[derive(Default)]
+pub struct Notices {
+    /// A guided example's title and text.
+    pub lesson: Option<(String, String)>,
+    pub error: Option<String>,
+    /// A message, and when it was first shown.
+    message: Option<(String, Option<f64>)>,
+}
+
+impl Notices {
+    pub fn say(&mut self, message: impl Display) {
+        self.message = Some((sentence(message), None));
+    }
+
+    pub fn fail(&mut self, error: impl Display) {
+        self.error = Some(sentence(error));
+    }
+
+    /// Shows the notices at the foot of `area`.
+    pub fn ui(&mut self, ctx: &Context, area: Rect) {
+        if let Some((_, since)) = &mut self.message {
+            match LIFETIME - (ctx.time() - *since.get_or_insert(ctx.time())) {
+                left if left > 0.0 => ctx.request_repaint_after_secs(left as f32),
+                _ => self.message = None,
+            }
+        }
+        if self.lesson.is_none() && self.error.is_none() && self.message.is_none() {
+            return;
+        }
+        let stack = Area::new(Id::unique("notices")).pivot(Align2::CENTER_BOTTOM);
+        stack.fixed_pos(area.center_bottom() - vec2(0.0, 12.0)).show(ctx, |ui| {
+            ui.set_width((area.width() - 48.0).clamp(200.0, 620.0));
+            let failed = ui.visuals().error_fg_color;
+            self.message.take_if(|(text, _)| notice(ui, "message", None, text));
+            self.error.take_if(|text| {
+                notice(ui, "error", Some(RichText::new("That did not work").color(failed)), text)
+            });
+            self.lesson
+                .take_if(|(title, text)| notice(ui, "example", Some(RichText::new(&*title).strong()), text));
+        });
+    }
+}
+
+/// Returns whether it was closed.
+fn notice(ui: &mut Ui, kind: &str, title: Option<RichText>, text: &str) -> bool {
+    let contents = |ui: &mut Ui| {
+        let close = ui.small_button("×").accessible_name(format!("Close the {kind}"));
+        ui.vertical(|ui| {
+            title.into_iter().for_each(|title| drop(ui.label(title)));
+            ui.add(Label::new(text).wrap());
+        });
+        close.clicked()
+    };
+    let line = |ui: &mut Ui| {
+        ui.allocate_ui_with_layout(
+            vec2(ui.available_width(), 0.0),
+            Layout::right_to_left(Align::Min),
+            contents,
+        )
+        .inner
+    };
+    Frame::popup(ui.style()).inner_margin(10).show(ui, line).inner
+}

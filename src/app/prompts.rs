@@ -1,0 +1,126 @@
+//! The small dialogs: the shortcuts, a preset's name, and the layout of a raw file.
+
+use std::path::PathBuf;
+
+use eframe::egui::{Button, Context, Frame, Grid, Id, Key, Modal, TextEdit, Ui};
+use strum::IntoEnumIterator;
+
+use super::Window;
+use super::command::{Command, GESTURES};
+use super::widgets::sentence;
+use crate::support::files;
+use crate::texture::RawLayout;
+use crate::{Error, Result, bad_input, preset};
+
+pub enum Prompt {
+    Shortcuts,
+    PresetName(String),
+    RawLayout(PathBuf, String),
+}
+
+impl Window {
+    pub(super) fn show_prompt(&mut self, ctx: &Context) {
+        let Some(mut prompt) = self.prompt.take() else { return };
+        let modal =
+            Modal::new(Id::unique("prompt")).frame(Frame::popup(&ctx.global_style()).inner_margin(16));
+        let response = modal.show(ctx, |ui| match &mut prompt {
+            Prompt::Shortcuts => shortcuts(ui),
+            Prompt::PresetName(name) => {
+                let path = preset_path(name);
+                let verb = if path.as_ref().is_ok_and(|path| path.exists()) { "Replace" } else { "Add" };
+                ui.heading("Add to my presets");
+                let Some(path) = ask(ui, "Preset name", "floor tiles", name, verb, path) else { return };
+                let folder = path.parent().unwrap_or(&path);
+                let made = std::fs::create_dir_all(folder).map_err(|cause| files::error(folder, cause));
+                match made.and_then(|()| self.preset().save(&path)) {
+                    Ok(()) => self.notices.say(format!("{} is now in the Presets menu", name.trim())),
+                    Err(error) => self.notices.fail(error),
+                }
+            }
+            Prompt::RawLayout(file, text) => {
+                let layout = text.trim().parse::<RawLayout>();
+                ui.heading("Open raw texels");
+                ui.label("Give the size and texel type. Height and depth may be left out.");
+                let Some(layout) = ask(ui, "Raw layout", "256x256x64:short", text, "Open", layout) else {
+                    return;
+                };
+                self.session.settings = self.session.settings.for_file(file);
+                self.session.settings.preset.texture.raw = Some(layout);
+            }
+        });
+        self.prompt = (!response.should_close()).then_some(prompt);
+    }
+}
+
+/// A line of text and what it means. Returns that when the user confirms.
+fn ask<T>(
+    ui: &mut Ui,
+    name: &str,
+    hint: &str,
+    text: &mut String,
+    verb: &str,
+    meaning: Result<T>,
+) -> Option<T> {
+    ui.set_width(380.0);
+    let field =
+        ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY)).accessible_name(name);
+    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
+    let complaint = meaning.as_ref().err().filter(|_| !text.is_empty()).map(sentence);
+    ui.colored_label(ui.visuals().warn_fg_color, complaint.unwrap_or_default());
+    let buttons = |ui: &mut Ui| {
+        let confirmed =
+            ui.add_enabled(meaning.is_ok(), Button::new(verb)).clicked() || (entered && meaning.is_ok());
+        if ui.button("Cancel").clicked() || confirmed {
+            ui.close();
+        }
+        confirmed
+    };
+    let confirmed = ui.horizontal(buttons).inner;
+    meaning.ok().filter(|_| confirmed)
+}
+
+fn preset_path(name: &str) -> Result<PathBuf> {
+    let name = name.trim();
+    if name.is_empty()
+        || name.starts_with('.')
+        || name.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c))
+    {
+        bad_input!(r#"The name is a file's, so it cannot start with a dot or hold / \ : * ? " < > |"#);
+    }
+    if preset::BUILT_IN
+        .iter()
+        .any(|(known, _)| crate::support::names::folded(known) == crate::support::names::folded(name))
+    {
+        bad_input!("A built-in preset has this name");
+    }
+    let folder = preset::user_dir()
+        .ok_or_else(|| Error::input("There is no home folder; set TEXELSCOPE_CONFIG_DIR"))?;
+    Ok(folder.join(format!("{name}.toml")))
+}
+
+fn shortcuts(ui: &mut Ui) {
+    let keys = |command: Command| {
+        Some((command.label().trim_end_matches('…'), ui.ctx().format_shortcut(&command.shortcut()?)))
+    };
+    let mut rows = GESTURES.map(|(effect, gesture)| (effect, gesture.to_owned())).to_vec();
+    rows.extend(Command::iter().filter_map(keys));
+    ui.heading("Shortcuts");
+    ui.add_space(4.0);
+    let (left, right) = rows.split_at(rows.len().div_ceil(2));
+    Grid::new("shortcuts").spacing([18.0, 1.0]).show(ui, |ui| {
+        for (index, first) in left.iter().enumerate() {
+            for (effect, keys) in [first].into_iter().chain(right.get(index)) {
+                ui.strong(keys);
+                ui.label(*effect);
+            }
+            ui.end_row();
+        }
+    });
+    ui.add_space(4.0);
+    if ui.button("Close").clicked() {
+        ui.close();
+    }
+}

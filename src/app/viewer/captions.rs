@@ -1,0 +1,205 @@
+//! Around each pane: its source and device above, the values under the cursor below, and why it failed.
+
+use eframe::egui::containers::menu::MenuButton;
+use eframe::egui::{
+    Align, Align2, Button, Grid, Label, Layout, Rect, RichText, Shape, Ui, UiBuilder, Vec2, vec2,
+};
+
+use super::legend::floating;
+use crate::Error;
+use crate::app::controls::support_colour;
+use crate::app::panel::{SIDES, Shown};
+use crate::app::transfer::Purpose;
+use crate::app::widgets::{channel_names, rounded, sentence, tag};
+use crate::app::{Window, theme};
+use crate::backend::{Availability, Remarks, Standing, Support};
+use crate::report::source::SourceName;
+
+/// A line of widgets that cannot spill out of `rect`.
+fn strip(ui: &mut Ui, rect: Rect, name: (&str, usize), layout: Layout) -> Ui {
+    let mut strip =
+        ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect.shrink2(vec2(8.0, 0.0))).layout(layout));
+    strip.set_clip_rect(rect);
+    strip
+}
+
+impl Window {
+    pub(super) fn header(&mut self, ui: &mut Ui, rect: Rect, side: usize, shown: &Shown) {
+        let ui = &mut strip(ui, rect, ("header", side), Layout::right_to_left(Align::Center));
+        ui.spacing_mut().item_spacing.x = 4.0;
+        if let Some(rendered) = self.session.renderer.rendered(side) {
+            remarks(ui, &rendered.remarks);
+            if let Some(format) = &shown.texture.origin.expanded_from {
+                let tip =
+                    format!("{format} was decoded before upload, so this is not the device's own decoder.");
+                tag(ui, "expanded", ui.visuals().hyperlink_color).on_hover_text(tip);
+            }
+        }
+        let (title, driver) =
+            match (&self.session.sources.sides[side].source, &self.session.settings.sources[side]) {
+                (Some(Ok(source)), _) => {
+                    (source.label(), source.identity().map(|identity| identity.driver.clone()))
+                }
+                (None, _) => ("opening…".into(), None),
+                (_, Some(name)) => (name.to_string(), None),
+                (_, None) => ("no backend".into(), None),
+            };
+        let time = self
+            .session
+            .renderer
+            .rendered(side)
+            .filter(|rendered| rendered.is_final() && !rendered.samples.time.is_zero());
+        let time =
+            time.map(|rendered| format!("Sampled in {:.1} ms", 1e3 * rendered.samples.time.as_secs_f64()));
+        let tip = [Some(title.clone()), driver, time].into_iter().flatten().collect::<Vec<_>>().join("\n");
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.label(RichText::new(SIDES[side]).size(16.0).color(theme::side_colour(ui, side)));
+            ui.set_max_width(ui.max_rect().width() - 14.0);
+            let button = Button::new(RichText::new(&title).strong()).frame_when_inactive(false).truncate();
+            let (response, _) = MenuButton::from_button(button).ui(ui, |ui| self.source_menu(ui, side));
+            let arrow = [vec2(-4.0, -2.0), vec2(4.0, -2.0), vec2(0.0, 3.0)]
+                .map(|corner| response.rect.right_center() + vec2(5.0, 0.0) + corner);
+            ui.painter().add(Shape::convex_polygon(
+                arrow.to_vec(),
+                ui.visuals().weak_text_color(),
+                eframe::egui::Stroke::NONE,
+            ));
+            response.accessible_name(format!("{}: {title}", SIDES[side])).on_hover_text(tip);
+        });
+    }
+
+    fn source_menu(&mut self, ui: &mut Ui, side: usize) {
+        let mut chosen = self.session.settings.sources[side].clone();
+        let tip =
+            ["cuda, or model without an NVIDIA driver", "wgpu on A's GPU, or exact without an adapter"][side];
+        ui.selectable_value(&mut chosen, None, "default").on_hover_text(tip);
+        ui.separator();
+        let Some(backends) = self.session.sources.devices(ui.ctx()) else {
+            return drop(ui.weak("Looking for devices…"));
+        };
+        for Availability { backend, devices } in backends {
+            match devices {
+                Ok(devices) => devices.iter().for_each(|device| {
+                    let name = Some(SourceName::Backend(device.spec.clone()));
+                    ui.selectable_value(&mut chosen, name, format!("{backend}, {}", device.name))
+                        .on_hover_text(&device.driver);
+                }),
+                Err(reason) => drop(
+                    ui.add_enabled(false, Button::new(format!("{backend}, not available")))
+                        .on_disabled_hover_text(sentence(reason)),
+                ),
+            }
+        }
+        ui.separator();
+        ui.selectable_value(&mut chosen, Some(SourceName::Truth), "truth")
+            .on_hover_text("Each pixel's area, integrated over level 0 in linear light");
+        let was_still = self.session.is_still();
+        self.session.settings.sources[side] = chosen;
+        if was_still && !self.session.is_still() {
+            self.session.settings.preset.scene.size = None;
+        }
+        if ui.button("A recording…").on_hover_text("A file from `texelscope capture FILE`").clicked() {
+            self.ask(ui.ctx(), Purpose::Recording(side));
+        }
+        if ui.button("Your own output…").on_hover_text("Your program's picture of this scene").clicked() {
+            self.ask(ui.ctx(), Purpose::Output(side));
+        }
+    }
+
+    /// The values under the cursor, or else at the pin.
+    pub(super) fn footer(&self, ui: &mut Ui, rect: Rect, side: usize, shown: &Shown) {
+        let ui = &mut strip(ui, rect, ("footer", side), Layout::left_to_right(Align::Center));
+        let Some(pixel @ [x, y]) = self.viewer.hovered.or(shown.pinned) else {
+            let hint =
+                ["Drag pans, the wheel zooms, a click pins a pixel", "Press ? for the shortcuts"][side];
+            return drop(ui.add(Label::new(RichText::new(hint).small().weak()).truncate()));
+        };
+        let Some((rendered, index)) =
+            self.session.renderer.rendered(side).and_then(|side| Some((side, side.index(pixel)?)))
+        else {
+            return;
+        };
+        let (channels, exact) = (rendered.scale.channels, rendered.samples.text(index));
+        let values = &rendered.samples.get(index)[..channels];
+        let list = |unit: f64, digits| {
+            values.iter().map(|value| rounded(value * unit, digits)).collect::<Vec<_>>().join(" ")
+        };
+        let numbers = match rendered.scale.stored_per_unit {
+            _ if rendered.samples.floats().is_none() => exact[..channels].join(" "),
+            Some(unit) => format!("{} ({})", list(unit, 5), list(1.0, 4)),
+            None => list(1.0, if channels > 2 { 4 } else { 7 }),
+        };
+        let point = shown.scene.point(shown.texture.layout(), pixel.map(|at| f64::from(at) + 0.5));
+        let place: Vec<_> = point.position[..shown.texture.layout().shape.coordinates()]
+            .iter()
+            .map(|&at| rounded(at, 6))
+            .collect();
+        let names = if shown.scene.fetch == crate::Fetch::Gather {
+            &["x", "y", "z", "w"]
+        } else {
+            channel_names(&shown.texture)
+        };
+        let lanes: String =
+            names.iter().zip(&exact).map(|(name, value)| format!("\n{name} {value}")).collect();
+        let tip = format!("At ({}), in {}:{lanes}", place.join(", "), rendered.scale.units);
+        ui.label(RichText::new(format!("{x:>4},{y:<4}")).monospace().weak());
+        ui.add(Label::new(RichText::new(numbers).monospace()).truncate().show_tooltip_when_elided(false))
+            .on_hover_text(tip);
+    }
+
+    /// Says why a side has no picture, and offers what may help.
+    pub(super) fn failure(&mut self, ui: &Ui, rect: Rect, side: usize) {
+        let Some(error) = self.session.failure(side).cloned() else { return };
+        floating(ui, SIDES[side], rect, Align2::CENTER_CENTER, 320.0, |ui| {
+            ui.strong(format!("Side {} has no picture", SIDES[side]));
+            ui.label(sentence(&error));
+            ui.add_space(2.0);
+            match error {
+                Error::Poisoned(_) if ui.button("Restart with these settings").clicked() => {
+                    self.restart(ui.ctx())
+                }
+                Error::Poisoned(_) | Error::Unsupported(_) => {}
+                _ if ui.button("Retry").accessible_name(format!("Retry {}", SIDES[side])).clicked() => {
+                    self.session.sources.retry(side)
+                }
+                _ => {}
+            }
+        });
+    }
+}
+
+/// The model's standing, how the fields carry over, and the notes, as tags from right to left.
+fn remarks(ui: &mut Ui, Remarks { standing, fields, notes }: &Remarks) {
+    let text = notes.iter().map(sentence).collect::<Vec<_>>().join("\n");
+    let (quiet, warning) = (ui.visuals().weak_text_color(), ui.visuals().warn_fg_color);
+    match standing {
+        Some(standing) => {
+            let colour = if *standing == Standing::Approximate { warning } else { quiet };
+            tag(ui, &standing.to_string(), colour).on_hover_text(text);
+        }
+        None if notes.is_empty() => {}
+        None => drop(
+            tag(ui, if notes.len() == 1 { "note" } else { "notes" }, ui.visuals().hyperlink_color)
+                .on_hover_text(text),
+        ),
+    }
+    let count = |support| fields.iter().filter(|field| field.support == support).count();
+    let all_native = count(Support::Native) == fields.len();
+    for support in [Support::Lost, Support::Emulated, Support::Native] {
+        if count(support) > 0 && (support != Support::Native || all_native) {
+            tag(ui, &format!("{} {support}", count(support)), support_colour(ui, support)).on_hover_ui(
+                |ui| {
+                    ui.set_max_width(640.0);
+                    Grid::new("support").spacing(Vec2::new(10.0, 2.0)).max_col_width(380.0).show(ui, |ui| {
+                        for field in fields {
+                            ui.label(field.field.to_string());
+                            ui.colored_label(support_colour(ui, field.support), field.support.to_string());
+                            ui.add(Label::new(RichText::new(&field.reason).weak()).wrap());
+                            ui.end_row();
+                        }
+                    });
+                },
+            );
+        }
+    }
+}

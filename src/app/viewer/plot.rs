@@ -1,0 +1,164 @@
+//! The line scene: each side's value along the line beside exact, and below it the error.
+
+use eframe::egui::{Color32, Rect, Ui, UiBuilder, Vec2, vec2};
+use egui_plot::{Corner, Legend, Line, LineStyle, Plot, PlotResponse, VLine};
+
+use super::{input, pictures};
+use crate::app::panel::{SIDES, Shown};
+use crate::app::render::Rendered;
+use crate::app::widgets::{channel_names, rounded};
+use crate::app::{Window, theme};
+use crate::{Samples, Scene};
+
+struct Curve {
+    name: String,
+    colour: Color32,
+    width: f32,
+    points: Vec<[f64; 2]>,
+}
+
+impl Window {
+    pub(super) fn plot(&mut self, ui: &mut Ui, shown: &Shown) {
+        let layout = shown.texture.layout();
+        let lane = shown.display.solo.unwrap_or(0);
+        // A cube has no axis to measure along, and neither has a line that was turned.
+        let in_texels = !layout.shape.is_cube() && shown.scene.camera.rotation == 0.0;
+        let along = |scene: &Scene, x: f64| {
+            if in_texels { scene.point(layout, [x, 0.5]).position[0] * f64::from(layout.size[0]) } else { x }
+        };
+        let curve = |side: &Rendered, samples: &Samples| -> Vec<[f64; 2]> {
+            let unit = side.scale.stored_per_unit.unwrap_or(1.0);
+            (0..samples.len())
+                .map(|x| [along(&side.key.scene, x as f64 + 0.5), samples.get(x)[lane] * unit])
+                .collect()
+        };
+        let (mut values, mut errors, mut units) = (Vec::new(), Vec::new(), String::new());
+        for (side, name) in SIDES.into_iter().enumerate() {
+            let Some((rendered, exact)) =
+                self.session.renderer.rendered(side).and_then(|side| Some((side, side.exact.as_ref()?)))
+            else {
+                continue;
+            };
+            let (own, exact, colour) =
+                (curve(rendered, &rendered.samples), curve(rendered, exact), theme::side_colour(ui, side));
+            let error: Vec<_> =
+                own.iter().zip(&exact).map(|(own, exact)| [own[0], own[1] - exact[1]]).collect();
+            let worst = error.iter().map(|[_, error]| error.abs()).fold(0.0, f64::max);
+            errors.push(Curve {
+                name: format!("{name}: at most {}", rounded(worst, 3)),
+                colour,
+                width: 1.3,
+                points: error,
+            });
+            values.insert(
+                0,
+                Curve {
+                    name: "exact".into(),
+                    colour: ui.visuals().weak_text_color(),
+                    width: 0.8,
+                    points: exact,
+                },
+            );
+            values.push(Curve { name: name.into(), colour, width: [2.2, 1.3][side], points: own });
+            units = rendered
+                .scale
+                .stored_per_unit
+                .map_or(rendered.scale.units.to_string(), |_| "stored units".into());
+        }
+
+        let area = ui.max_rect();
+        let (upper, lower) = area.shrink2(vec2(12.0, 8.0)).split_top_bottom_at_fraction(0.62);
+        let width = f64::from(shown.scene.size[0]);
+        let ends = [0.0, width].map(|x| along(&shown.scene, x));
+        let pin = shown.pinned.map(|[x, _]| along(&shown.scene, f64::from(x) + 0.5));
+        let channel = channel_names(&shown.texture)
+            .get(lane)
+            .filter(|_| layout.format.channels > 1)
+            .map_or("Value".into(), |name| format!("Channel {name}"));
+        let axis = if in_texels { "x, in texels" } else { "pixel" };
+        self.viewer.hovered = None;
+        for (rect, title, axis, curves) in [
+            (upper, format!("{channel}, in {units}"), "", values),
+            (lower, format!("Error against exact, in {units}"), axis, errors),
+        ] {
+            let ui = &mut ui.new_child(UiBuilder::new().id_salt(axis).max_rect(rect));
+            ui.strong(&title);
+            let plot = ui.name_inputs(title, |ui| graph(ui, axis, curves, ends, pin));
+            self.follow_pointer(ui, &plot, width);
+        }
+        self.move_pin(ui);
+        let corner = Rect::from_min_max(area.min + vec2(80.0, 26.0), area.max);
+        pictures::show_badges(
+            ui,
+            corner,
+            (0..2).filter_map(|side| pictures::rejection(shown, side)).take(1).collect(),
+        );
+    }
+
+    /// The plot's width stands for the scene's, so the pointer moves the camera as it does on a picture.
+    fn follow_pointer(
+        &mut self,
+        ui: &Ui,
+        PlotResponse { response, transform, .. }: &PlotResponse<()>,
+        width: f64,
+    ) {
+        let frame = transform.frame();
+        let place = |x: f32| [f64::from((x - frame.left()) / frame.width().max(1.0)) * width, 0.5];
+        let Some(pointer) = response.hover_pos().or(response.interact_pointer_pos()) else { return };
+        let pixel = [place(pointer.x)[0].clamp(0.0, width - 1.0) as u32, 0];
+        self.viewer.hovered = Some(pixel);
+        if response.clicked() {
+            self.pin(ui, pixel);
+        }
+        let (wheel, moved) = (input::wheel(ui), response.drag_delta());
+        if !self.session.is_still() && (wheel != 1.0 || moved != Vec2::ZERO) {
+            self.session.edit_scene(|scene, layout| {
+                scene.drag(layout, place(pointer.x - moved.x), place(pointer.x));
+                scene.zoom_at(layout, place(pointer.x), wheel.into());
+            });
+        }
+    }
+}
+
+fn graph(
+    ui: &mut Ui,
+    axis: &str,
+    curves: Vec<Curve>,
+    [start, end]: [f64; 2],
+    pin: Option<f64>,
+) -> PlotResponse<()> {
+    let plot = Plot::new(axis)
+        .legend(Legend::default().position(Corner::RightTop))
+        .x_axis_label(axis)
+        .y_axis_min_width(64.0)
+        .y_axis_formatter(|mark, range| {
+            // Enough digits to tell neighbouring marks apart.
+            let size = range.start().abs().max(range.end().abs());
+            rounded(
+                mark.value,
+                2 + (size / (range.end() - range.start())).log10().clamp(0.0, 12.0).ceil() as usize,
+            )
+        })
+        .grid_fade(1.2)
+        .show_background(false)
+        .show_crosshair(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_drag(false)
+        .allow_axis_zoom_drag(false)
+        .allow_boxed_zoom(false)
+        .sense(eframe::egui::Sense::click_and_drag());
+    let marker = ui.visuals().strong_text_color();
+    plot.show(ui, |plot| {
+        if start < end {
+            plot.set_plot_bounds_x(start..=end);
+        }
+        plot.set_auto_bounds([false, true]);
+        for Curve { name, colour, width, mut points } in curves {
+            points.retain(|[x, y]| x.is_finite() && y.is_finite());
+            plot.line(Line::new(name, points).color(colour).width(width).allow_hover(false));
+        }
+        pin.into_iter()
+            .for_each(|x| plot.vline(VLine::new("", x).color(marker).style(LineStyle::dashed_loose())));
+    })
+}

@@ -1,0 +1,241 @@
+//! Each control changes what is sampled, and only that.
+
+use eframe::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+use strum::IntoEnumIterator;
+use texelscope::descriptor::{Field, ReadMode};
+use texelscope::report::picture::AlphaView;
+use texelscope::scene::SceneKind;
+use texelscope::texture::{Content, Resource, Shape};
+use texelscope::{Descriptor, Fetch};
+
+use super::User;
+
+#[test]
+fn every_field_has_a_control_that_changes_it_alone() {
+    let mut user = User::opens("pattern:checker");
+    for field in Field::iter() {
+        let (before, name) = (user.shown().requested[0], field.to_string());
+        let mut type_into = |value: &'static str| {
+            user.types(&format!("{name} value"), value);
+            value
+        };
+        let expected = match field {
+            Field::MaxAnisotropy => type_into("100"),
+            Field::MipmapLevelBias => type_into("-1.25"),
+            Field::MinMipmapLevelClamp => type_into("0.7"),
+            Field::MaxMipmapLevelClamp => type_into("3.0"),
+            Field::AddressMode => {
+                user.chooses(&[
+                    "addressMode[0]",
+                    "clamp",
+                    "addressMode[1]",
+                    "border",
+                    "addressMode[2]",
+                    "mirror",
+                ]);
+                "clamp,border,mirror"
+            }
+            Field::BorderColor => {
+                for (channel, value) in ["0.25", "0.5", "0.75", "0.125"].into_iter().enumerate() {
+                    user.types(&format!("borderColor[{channel}]"), value);
+                }
+                "0.25,0.5,0.75,0.125"
+            }
+            Field::FilterMode | Field::MipmapFilterMode => {
+                user.clicks(&format!("{name} point"));
+                "point"
+            }
+            Field::ReadMode => {
+                user.chooses(&["readMode", "elementType"]);
+                "elementType"
+            }
+            Field::Srgb
+            | Field::NormalizedCoords
+            | Field::DisableTrilinearOptimization
+            | Field::SeamlessCubemap => {
+                user.clicks(&name);
+                if before.text(field) == "true" { "false" } else { "true" }
+            }
+        };
+        let [a, b] = user.shown().requested;
+        assert_eq!((a.text(field).as_str(), a.differences(&before), b), (expected, vec![field], a));
+    }
+}
+
+#[test]
+fn dragging_a_slider_resamples_both_sides_and_is_one_step_of_undo() {
+    let mut user = User::opens("pattern:checker");
+    let before = user.samples();
+    let rail = user.window.get_all_by_label("mipmapLevelBias").next_back().unwrap().rect();
+    user.window.hover_at(rail.center());
+    user.window.drag_at(rail.center());
+    for share in [0.6, 0.7, 0.8, 0.9] {
+        user.window.hover_at(rail.lerp_inside([share, 0.5]));
+        user.window.step();
+    }
+    assert!(user.shown().busy, "analyses wait for the end of a drag");
+    user.window.drop_at(rail.lerp_inside([0.9, 0.5]));
+    user.settles();
+    let after = user.samples();
+    assert!(user.shown().requested[0].mipmap_level_bias > 2.0);
+    assert!(after[0] != before[0] && after[1] != before[1]);
+
+    user.presses(Modifiers::COMMAND, Key::Z);
+    assert!(user.samples() == before);
+    user.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    assert!(user.samples() == after);
+}
+
+#[test]
+fn a_rejected_descriptor_shows_the_nearest_valid_one_and_a_fix() {
+    let mut user = User::opens("pattern:checker");
+    let valid = user.samples();
+    user.chooses(&["readMode", "elementType"]);
+    user.must_see("cudaErrorInvalidFilterSetting. This is the nearest valid descriptor");
+    user.must_see("linear filtering needs float results");
+    assert!(user.samples() == valid);
+    user.clicks("Fix readMode=normalizedFloat");
+    assert_eq!(user.shown().requested[0].read_mode, ReadMode::NormalizedFloat);
+    assert!(!user.sees("cudaError"));
+}
+
+#[test]
+fn text_that_is_no_finite_number_changes_nothing() {
+    let mut user = User::opens("pattern:checker");
+    let revision = user.shown().revision;
+    for text in ["nan", "inf", "1e99", "two"] {
+        user.types("mipmapLevelBias value", text);
+    }
+    assert_eq!(user.shown().revision, revision);
+}
+
+#[test]
+fn side_b_keeps_its_own_fields_and_follows_in_the_rest() {
+    let mut user = User::opens("pattern:checker");
+    user.chooses(&["edit B only", "filterMode point", "edit A and B", "sRGB"]);
+    let [a, b] = user.shown().requested;
+    assert_eq!((a.differences(&b), b.srgb), (vec![Field::FilterMode], false));
+    user.clicks("Make B follow A");
+    assert_eq!(user.shown().requested, [a, a]);
+}
+
+#[test]
+fn the_texture_controls_prepare_it_again() {
+    let mut user = User::opens("pattern:foliage");
+    let level = |user: &User| user.shown().texture.levels()[2].bytes().to_vec();
+    let changes_the_mips = |user: &mut User, change: &dyn Fn(&mut User)| {
+        let before = level(user);
+        change(user);
+        assert!(level(user) != before);
+    };
+    changes_the_mips(&mut user, &|user| user.chooses(&["mips", "lanczos"]));
+    for label in ["build on encoded values", "keep alpha coverage", "tint each level"] {
+        changes_the_mips(&mut user, &|user| user.clicks(label));
+    }
+    changes_the_mips(&mut user, &|user| user.types("alpha threshold", "0.2"));
+
+    user.chooses(&["format", "short2", "content", "data", "shape", "layered", "resource", "array"]);
+    let texture = &user.shown().texture;
+    let layout = texture.layout();
+    assert_eq!((layout.format.to_string().as_str(), texture.meaning.content), ("short2", Content::Data));
+    assert_eq!((layout.shape, layout.resource, layout.levels), (Shape::Layered, Resource::Array, 1));
+}
+
+#[test]
+fn a_texture_option_that_cannot_be_met_is_taken_back() {
+    let mut user = User::opens("pattern:checker");
+    let (revision, preset) = (user.shown().revision, user.shown().preset.clone());
+    user.chooses(&["shape", "cube"]);
+    user.must_see("do not make a cube texture");
+    assert_eq!((user.shown().revision, &user.shown().preset), (revision, &preset));
+}
+
+#[test]
+fn the_scene_controls_set_the_scene() {
+    let mut user = User::opens("pattern:layered");
+    for kind in [SceneKind::Tunnel, SceneKind::Line, SceneKind::Plane, SceneKind::Flat] {
+        user.clicks(&format!("scene {kind}"));
+        assert_eq!(
+            (user.shown().scene.kind, user.samples()[0].len()),
+            (kind, user.shown().scene.grid().iter().product::<u32>() as usize)
+        );
+    }
+    user.chooses(&["fetch", "tex2DLayeredLod", "fixed level", "fixed size"]);
+    for (label, text) in [
+        ("level value", "1.5"),
+        ("layer value", "2"),
+        ("zoom", "3"),
+        ("rotation value", "30"),
+        ("width", "40"),
+        ("height", "20"),
+    ] {
+        user.types(label, text);
+    }
+    let scene = user.shown().scene;
+    assert_eq!((scene.fetch, scene.lod, scene.layer, scene.size), (Fetch::Lod, Some(1.5), 2, [40, 20]));
+    assert_eq!((scene.camera.zoom, scene.camera.rotation), (3.0, 30.0));
+
+    user.chooses(&["File", "Patterns", "pattern:volume"]);
+    user.types("depth value", "0.25");
+    user.types("tilt value", "10");
+    let scene = user.shown().scene;
+    assert_eq!((scene.kind, scene.depth, scene.tilt), (SceneKind::Slice, 0.25, 10.0));
+
+    user.chooses(&["File", "Patterns", "pattern:checker", "fetch", "tex2Dgather", "component 2"]);
+    assert_eq!((user.shown().scene.fetch, user.shown().scene.component), (Fetch::Gather, 2));
+}
+
+#[test]
+fn the_display_controls_sample_nothing_anew() {
+    let mut user = User::opens("pattern:foliage");
+    let samples = user.shown().both_samples().unwrap();
+    user.chooses(&["channel G", "alpha over a checker", "mark NaN and infinity"]);
+    user.types("exposure value", "1.5");
+    user.presses(Modifiers::SHIFT, Key::E);
+    let display = user.shown().display;
+    assert_eq!(
+        (display.solo, display.alpha, display.mark_non_finite, display.exposure),
+        (Some(1), AlphaView::Ignore, false, 1.0)
+    );
+    user.must_see("Exposure +1.0");
+    assert_eq!(user.shown().both_samples().unwrap()[0].words().as_ptr(), samples[0].words().as_ptr());
+
+    user.chooses(&["File", "Patterns", "pattern:volume"]);
+    user.types("black point", "-2");
+    user.types("white point", "5");
+    assert_eq!(user.shown().display.range, Some([-2.0, 5.0]));
+    user.clicks("automatic range");
+    assert_eq!(user.shown().display.range, None);
+}
+
+#[test]
+fn each_built_in_preset_gives_its_descriptor() {
+    let mut user = User::opens("pattern:checker");
+    for (name, text) in texelscope::preset::BUILT_IN {
+        user.chooses(&["Presets", name]);
+        let preset: texelscope::preset::Preset = text.parse().unwrap();
+        assert_eq!(user.shown().requested[0], preset.descriptor_for(&user.shown().texture), "{name}");
+    }
+    assert_eq!(user.shown().requested[0], Descriptor::ZEROED);
+    user.chooses(&["Edit", "Reset the descriptor"]);
+    assert_eq!(user.shown().requested[0], Descriptor::default());
+}
+
+#[test]
+fn each_example_shows_two_sides_that_differ() {
+    let mut user = User::opens("pattern:checker");
+    for title in [
+        "The half-texel offset",
+        "The zeroed max clamp",
+        "Wrap with texel coordinates",
+        "The 8-bit staircase",
+        "sRGB before and after filtering",
+        "The anisotropy flower",
+    ] {
+        user.chooses(&["Examples", title]);
+        user.must_see(title);
+        let [a, b] = user.samples();
+        assert!(a != b && !user.sees("cudaError"), "{title}");
+    }
+}

@@ -1,0 +1,127 @@
+//! The window, driven by its labels as a user would.
+
+mod controls;
+mod desktop;
+mod files;
+mod panes;
+mod random;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use eframe::egui::{Key, Modifiers, Role};
+use egui_kittest::kittest::Queryable;
+use egui_kittest::{Harness, HarnessBuilder};
+use texelscope::app::panel::Shown;
+use texelscope::app::{Launch, Window, dialog, job};
+use texelscope::report::picture::Picture;
+
+/// Far longer than any step takes, even on a busy machine.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct User {
+    window: Harness<'static, Window>,
+}
+
+/// `file`, on the two backends that every machine has.
+fn launch(file: impl Into<PathBuf>) -> Launch {
+    Launch { file: Some(file.into()), a: Some("model".into()), b: Some("exact".into()), ..Launch::default() }
+}
+
+/// A window tall enough for every control, on a screen so coarse that its pictures are quick to sample.
+fn coarse_screen() -> HarnessBuilder<Window> {
+    Harness::builder().with_size([1200.0, 1500.0]).with_pixels_per_point(0.25)
+}
+
+impl User {
+    fn opens(file: impl Into<PathBuf>) -> Self {
+        Self::starts(coarse_screen(), launch(file), None)
+    }
+
+    fn starts(screen: HarnessBuilder<Window>, launch: Launch, config: Option<&Path>) -> Self {
+        let window = Window::new(launch, config.map(Path::to_owned)).unwrap();
+        let mut user = Self { window: screen.build_eframe(|_| window) };
+        dialog::answer_with(&user.window.ctx, None);
+        user.settles();
+        user
+    }
+
+    fn shown(&self) -> &Shown {
+        self.window.state().shown().unwrap()
+    }
+
+    fn waits_until(&mut self, what: &str, done: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !done(self) {
+            assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
+            std::thread::sleep(Duration::from_millis(2));
+            self.window.step();
+        }
+    }
+
+    /// Waits until the pictures are final and no work is left. One piece of work may lead to another.
+    fn settles(&mut self) {
+        for _ in 0..2 {
+            self.window.run_steps(2);
+            self.waits_until("the window settles", |user| {
+                user.window.state().is_settled() && !job::any_running(&user.window.ctx)
+            });
+        }
+        self.window.step();
+    }
+
+    /// Clicks the last thing with this label, which is the one in an open menu.
+    fn clicks(&mut self, label: &str) {
+        let node = self.window.get_all_by_label(label).next_back().unwrap();
+        node.click();
+        self.settles();
+    }
+
+    /// Clicks through menus, or a drop-down list and its entry.
+    fn chooses(&mut self, labels: &[&str]) {
+        labels.iter().for_each(|label| self.clicks(label));
+    }
+
+    fn types(&mut self, label: &str, text: &str) {
+        let is_field = |role| matches!(role, Role::SpinButton | Role::TextInput);
+        self.window.get_by(|node| is_field(node.role()) && node.label().as_deref() == Some(label)).focus();
+        self.window.run_steps(2);
+        self.window.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.window.event(eframe::egui::Event::Text(text.into()));
+        self.presses(Modifiers::NONE, Key::Enter);
+    }
+
+    fn presses(&mut self, modifiers: Modifiers, key: Key) {
+        self.window.key_press_modifiers(modifiers, key);
+        self.settles();
+    }
+
+    /// Chooses a menu item that opens a file dialog, and answers it.
+    fn picks(&mut self, labels: &[&str], path: &Path) {
+        dialog::answer_with(&self.window.ctx, Some(path.into()));
+        self.chooses(labels);
+    }
+
+    fn sees(&self, text: &str) -> bool {
+        self.window.query_all_by_label_contains(text).next().is_some()
+    }
+
+    #[track_caller]
+    fn must_see(&self, text: &str) {
+        assert!(self.sees(text), "{text:?} is not in the window:\n{:?}", self.window.root());
+    }
+
+    /// The bits of each side's samples.
+    fn samples(&self) -> [Vec<[u32; 4]>; 2] {
+        self.shown().both_samples().unwrap().map(|samples| samples.words().to_vec())
+    }
+}
+
+/// Writes opaque noise, the hardest case for showing a file unchanged.
+fn noise(path: &Path, size: [u32; 2], seed: u64) -> Picture {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let pixels = (0..size[0] * size[1]).map(|_| [random.u8(..), random.u8(..), random.u8(..), 255]).collect();
+    let picture = Picture { size, pixels };
+    std::fs::write(path, picture.png()).unwrap();
+    picture
+}

@@ -1,0 +1,213 @@
+//! The pictures, their sources, and the mouse.
+
+use eframe::egui::{Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, TouchPhase, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+use texelscope::app::Launch;
+use texelscope::backend::BackendKind;
+use texelscope::capture::Recording;
+use texelscope::report::picture::Display;
+use texelscope::{Task, backend};
+
+use super::{User, coarse_screen, launch, noise};
+
+#[test]
+fn each_pane_names_its_backend_and_has_a_menu_of_devices() {
+    let mut user = User::starts(coarse_screen(), Launch::default(), None);
+    let a = backend::default_a().unwrap();
+    let b = backend::default_b(Some(&*a)).unwrap();
+    assert_eq!(user.shown().file, texelscope::texture::patterns::DEFAULT);
+    user.must_see(&format!("A: {}", a.identity()));
+    user.clicks(&format!("B: {}", b.identity()));
+    for listed in backend::devices() {
+        for device in listed.devices.unwrap_or_default() {
+            user.must_see(&format!("{}, {}", listed.backend, device.name));
+        }
+    }
+    let model = backend::open("model").unwrap();
+    user.clicks(&model.identity().to_string());
+    assert_eq!(user.shown().side(1).unwrap().backend.identity().backend, BackendKind::Model);
+    user.must_see(&format!("B: {}", model.identity()));
+}
+
+#[test]
+#[ignore = "needs a wgpu adapter"]
+fn needs_adapter_a_photograph_at_one_to_one_equals_its_file_in_both_panes() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("photograph.png");
+    let photograph = noise(&file, [61, 40], 1);
+    for density in [1.0, 1.5, 2.0] {
+        let screen = Harness::builder().with_size([701.0, 261.0]).with_pixels_per_point(density).wgpu();
+        let mut user = User::starts(screen, Launch { file: Some(file.clone()), ..Launch::default() }, None);
+        user.presses(Modifiers::NONE, Key::Num0);
+        let (screen, scene) = (user.window.render().unwrap(), user.shown().scene);
+        for pane in ["picture 1", "picture 2"] {
+            let corner = user.window.get_by_label(pane).rect().min * density;
+            let start = scene.point(user.shown().texture.layout(), [0.5; 2]).position;
+            for (x, y) in (0..scene.size[1]).flat_map(|y| (0..scene.size[0]).map(move |x| (x, y))) {
+                let texel = |axis: usize, at: u32| {
+                    let side = f64::from(photograph.size[axis]);
+                    (start[axis] * side + f64::from(at)).rem_euclid(side) as usize
+                };
+                let seen = screen.get_pixel(corner.x.round() as u32 + x, corner.y.round() as u32 + y).0;
+                assert_eq!(
+                    seen,
+                    photograph.pixels[texel(1, y) * 61 + texel(0, x)],
+                    "{pane} at {x}, {y}, scale {density}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_backend_that_cannot_be_opened_disables_only_its_pane() {
+    let launch = Launch { b: Some("wgpu:no such adapter".into()), ..launch("pattern:checker") };
+    let mut user = User::starts(coarse_screen(), launch, None);
+    user.must_see("Side B has no picture");
+    user.chooses(&["Retry B", "filterMode point"]);
+    user.must_see("no such adapter");
+    assert!(user.shown().samples[0].is_some() && user.shown().samples[1].is_none());
+}
+
+#[test]
+fn the_mouse_pans_zooms_and_pins() {
+    let mut user = User::opens("pattern:checker");
+    user.clicks("scene flat");
+    let centre = user.window.get_by_label("picture 2").rect().center();
+    user.window.hover_at(centre);
+    let (unit, source, phase) = (MouseWheelUnit::Point, MouseWheelSource::Unknown, TouchPhase::Move);
+    user.window.event(Event::MouseWheel {
+        unit,
+        delta: vec2(0.0, 160.0),
+        phase,
+        source,
+        modifiers: Modifiers::NONE,
+    });
+    user.settles();
+    assert!((user.shown().scene.camera.zoom - 2.0).abs() < 0.01);
+
+    user.window.drag_at(centre);
+    user.window.hover_at(centre + vec2(80.0, 0.0));
+    user.window.drop_at(centre + vec2(80.0, 0.0));
+    user.settles();
+    assert!(user.shown().scene.camera.pan[0] < -0.05);
+    user.presses(Modifiers::NONE, Key::F);
+    assert_eq!(user.shown().scene.camera, Default::default());
+
+    user.clicks("picture 1");
+    let [x, y] = user.shown().pinned.unwrap();
+    user.window.remove_cursor();
+    user.presses(Modifiers::NONE, Key::ArrowRight);
+    assert_eq!(user.shown().pinned, Some([x + 1, y]));
+    for samples in user.shown().both_samples().unwrap() {
+        let values = samples.get((y * user.shown().scene.size[0] + x + 1) as usize);
+        user.must_see(&values.map(|value| texelscope::app::widgets::rounded(value, 4)).join(" "));
+    }
+}
+
+#[test]
+fn each_view_has_its_own_layout() {
+    let mut user = User::opens("pattern:checker");
+    let half = user.shown().scene.size[0];
+    user.clicks("view wipe");
+    user.must_see("wipe position");
+    assert!(user.shown().scene.size[0] >= 2 * half);
+    user.clicks("view flip");
+    let badge = |user: &User, side| user.window.get_all_by_label(side).count() == 2;
+    assert!(badge(&user, "A"));
+    user.presses(Modifiers::NONE, Key::Space);
+    assert!(badge(&user, "B"));
+    user.window.event(Event::ModifiersChanged(Modifiers::SHIFT));
+    user.settles();
+    assert!(badge(&user, "A"), "holding Shift shows the other side");
+    user.window.event(Event::ModifiersChanged(Modifiers::NONE));
+    user.clicks("view difference");
+    user.must_see("15.9/255 or more");
+    user.window.get_all_by_label("gain").next_back().unwrap().set_value_accesskit(255.0);
+    user.settles();
+    user.must_see("1/255 or more");
+}
+
+#[test]
+fn the_statistics_follow_the_sides() {
+    let mut user =
+        User::starts(coarse_screen(), Launch { b: Some("model".into()), ..launch("pattern:checker") }, None);
+    user.must_see("identical");
+    user.chooses(&["edit B only", "filterMode point"]);
+    let ([a, b], shown) = (user.shown().both_samples().unwrap(), user.shown());
+    let scale =
+        texelscope::analysis::compare::Scale::of(&shown.texture, &shown.requested[0], shown.scene.fetch);
+    user.must_see(&format!(
+        "{:.1} dB",
+        texelscope::analysis::compare::compare(&a, &b, &scale, None).unwrap().psnr
+    ));
+}
+
+#[test]
+fn a_settled_window_asks_for_no_more_frames() {
+    let mut user = User::opens("pattern:checker");
+    for tab in ["Differences", "Pixel", "Quality", "Sweep", "Mips"] {
+        user.clicks(&format!("{tab} tab"));
+        user.window.remove_cursor();
+        user.window.run_steps(40);
+        user.settles();
+        user.window.run_steps(10);
+        assert!(!user.window.ctx.has_requested_repaint(), "{tab}: {:?}", user.window.ctx.repaint_causes());
+    }
+}
+
+#[test]
+fn a_recording_brings_its_view_and_locks_what_it_cannot_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("recording");
+    let mut maker = User::opens("pattern:lines");
+    maker.chooses(&["scene tunnel", "mipmapFilterMode point", "tint each level"]);
+    let shown = maker.shown();
+    let recording = Recording::of_scene(
+        &Task::default(),
+        &shown.side(0).unwrap(),
+        &shown.texture,
+        &shown.preset.texture,
+        &shown.scene,
+    );
+    recording.unwrap().save(&path).unwrap();
+
+    let mut user = User::opens("pattern:checker");
+    let pane_b = format!("B: {}", shown.side(1).unwrap().backend.identity());
+    user.picks(&[&pane_b, "A recording…"], &path);
+    user.must_see("B: recording of model");
+    assert!(user.samples() == [maker.samples()[0].clone(), maker.samples()[0].clone()]);
+    let is_locked = |user: &User, label| user.window.get_by_label(label).accesskit_node().is_disabled();
+    assert!(is_locked(&user, "scene plane") && is_locked(&user, "rotation value"));
+
+    user.clicks("filterMode point");
+    assert!(user.samples()[0] != maker.samples()[0] && user.samples()[1] == maker.samples()[0]);
+    user.clicks("edit B only");
+    assert!(is_locked(&user, "filterMode point"));
+    (0..2).for_each(|_| user.presses(Modifiers::COMMAND, Key::Z));
+    assert_eq!(user.shown().file, "pattern:checker");
+}
+
+#[test]
+fn the_users_own_picture_sets_the_size_of_the_scene() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.png");
+    let mut user = User::opens("pattern:checker");
+    let (shown, side) = (user.shown().clone(), user.shown().side(0).unwrap());
+    let scene = texelscope::Scene { size: [48, 32], ..shown.scene };
+    let samples = side.render(&Task::default(), &shown.texture, &scene).unwrap();
+    std::fs::write(
+        &path,
+        Display::default().picture(&samples, scene.size, &shown.texture, &side.descriptor).png(),
+    )
+    .unwrap();
+
+    let pane_b = format!("B: {}", shown.side(1).unwrap().backend.identity());
+    user.picks(&[&pane_b, "Your own output…"], &folder.path().join("missing.png"));
+    user.must_see("missing.png");
+    user.picks(&[&pane_b, "Your own output…"], &path);
+    user.must_see("B: your output, mine.png");
+    user.must_see("0.0%");
+    assert_eq!(user.shown().scene, scene);
+}

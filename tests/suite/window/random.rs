@@ -1,0 +1,141 @@
+//! Random use. TEXELSCOPE_RANDOM_ACTIONS and TEXELSCOPE_RANDOM_SEED set its length and its seed.
+
+use eframe::egui::{
+    Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, Role, TouchPhase, accessibility, vec2,
+};
+use egui_kittest::kittest::{NodeT, Queryable};
+use fastrand::Rng;
+use texelscope::app::job::INTERNAL_ERROR;
+
+use super::User;
+
+/// These would reach outside the test, or keep the window busy for long.
+const AVOIDED: [&str; 6] = [
+    "Quit",
+    "Add to my presets…",
+    "Paste a picture, path, preset or code",
+    "Drift the camera",
+    "width",
+    "height",
+];
+const KEYS: [Key; 14] = [
+    Key::Num0,
+    Key::Num1,
+    Key::Num2,
+    Key::Num3,
+    Key::Num4,
+    Key::F,
+    Key::R,
+    Key::E,
+    Key::C,
+    Key::Space,
+    Key::Escape,
+    Key::Escape,
+    Key::ArrowLeft,
+    Key::ArrowDown,
+];
+const NUMBERS: [&str; 9] = ["0", "1", "-3", "0.5", "17", "1e30", "-1e30", "1e-30", "nan"];
+
+fn act(user: &mut User, random: &mut Rng) {
+    let window = &user.window;
+    let usable = |label: Option<String>| !AVOIDED.contains(&label.unwrap_or_default().as_str());
+    let inputs: Vec<_> = window
+        .query_all_by(|node| {
+            accessibility::is_input(node.role()) && !node.is_disabled() && usable(node.label())
+        })
+        .collect();
+    // An open menu comes last, and would otherwise seldom be used.
+    let first = if window.ctx.any_popup_open() { inputs.len().saturating_sub(12) } else { 0 };
+    let node = &inputs[random.usize(first..inputs.len())];
+    let place = window.ctx.content_rect().lerp_inside([0.3 + 0.4 * random.f32(), 0.1 + 0.8 * random.f32()]);
+    match random.u8(..12) {
+        _ if window.ctx.any_popup_open() && random.u8(..8) > 0 => node.click_accesskit(),
+        0 => window.key_press(KEYS[random.usize(..KEYS.len())]),
+        1 => window.key_press_modifiers(
+            Modifiers::COMMAND | if random.bool() { Modifiers::SHIFT } else { Modifiers::NONE },
+            Key::Z,
+        ),
+        2 => {
+            let end = place + vec2(random.f32() - 0.5, random.f32() - 0.5) * 400.0;
+            window.hover_at(place);
+            window.drag_at(place);
+            window.hover_at(end);
+            window.drop_at(end);
+        }
+        3 => {
+            let (unit, source, phase) = (MouseWheelUnit::Point, MouseWheelSource::Unknown, TouchPhase::Move);
+            let modifiers = if random.u8(..4) == 0 { Modifiers::COMMAND } else { Modifiers::NONE };
+            window.hover_at(place);
+            window.event(Event::MouseWheel {
+                unit,
+                delta: vec2(0.0, 1600.0 * (random.f32() - 0.4)),
+                phase,
+                source,
+                modifiers,
+            });
+        }
+        4 => {
+            window.hover_at(place);
+            window.drag_at(place);
+            window.drop_at(place);
+        }
+        _ => match node.accesskit_node().role() {
+            Role::Slider => node.set_value_accesskit(16.0 * random.f64() - 2.0),
+            Role::SpinButton => {
+                node.focus();
+                window.key_press_modifiers(Modifiers::COMMAND, Key::A);
+                window.event(Event::Text(NUMBERS[random.usize(..NUMBERS.len())].into()));
+                window.key_press(Key::Enter);
+            }
+            _ => node.click_accesskit(),
+        },
+    }
+    user.window.run_steps(2);
+    assert!(!user.sees(INTERNAL_ERROR), "background work panicked");
+}
+
+/// Resident megabytes, open handles, threads and pictures on the GPU, in one and the same state.
+fn resources(user: &mut User) -> [usize; 4] {
+    user.window.key_press(Key::Escape);
+    user.window.key_press(Key::Escape);
+    user.window.run_steps(2);
+    user.window.get_by_label("Examples").click_accesskit();
+    user.window.run_steps(2);
+    user.window.query_all_by_label("The zeroed max clamp").for_each(|example| example.click_accesskit());
+    user.settles();
+    let count = |folder| std::fs::read_dir(folder).map_or(0, Iterator::count);
+    let pages = std::fs::read_to_string("/proc/self/statm")
+        .ok()
+        .and_then(|text| text.split(' ').nth(1)?.parse().ok());
+    let pictures = user.window.ctx.tex_manager().read().num_allocated();
+    [pages.unwrap_or(0usize) / 256, count("/proc/self/fd"), count("/proc/self/task"), pictures]
+}
+
+#[test]
+fn random_actions_neither_panic_nor_leak() {
+    // Other tests would be counted too, so this one runs in a process of its own.
+    const ALONE: &str = "TEXELSCOPE_RANDOM_ALONE";
+    if std::env::var_os(ALONE).is_none() {
+        let config = tempfile::tempdir().unwrap();
+        let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
+        alone
+            .args(["random_actions_neither_panic_nor_leak", "--nocapture"])
+            .env(ALONE, "1")
+            .env("TEXELSCOPE_CONFIG_DIR", config.path());
+        let output = alone.output().unwrap();
+        let log = String::from_utf8_lossy(&output.stderr);
+        eprintln!("{log}");
+        return assert!(output.status.success() && log.contains("at the end") && !log.contains("panicked"));
+    }
+    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let (actions, seed) = (setting("TEXELSCOPE_RANDOM_ACTIONS", 200), setting("TEXELSCOPE_RANDOM_SEED", 1));
+    let (mut user, mut random) = (User::opens("pattern:checker"), Rng::with_seed(seed));
+    let [warm, end] = [(); 2].map(|()| {
+        (0..actions / 2).for_each(|_| act(&mut user, &mut random));
+        resources(&mut user)
+    });
+    eprintln!("megabytes, handles, threads, pictures: {warm:?} halfway, {end:?} at the end");
+    // What the second half may be the first to use: a driver and its threads, or a panel and its pictures.
+    let allowance = [150, 8, 16, 32];
+    (0..4).for_each(|kind| assert!(end[kind] <= warm[kind] + allowance[kind]));
+}
