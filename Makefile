@@ -31,6 +31,7 @@ bench: release
 	$(TEXELSCOPE_TEST_VENV)/bin/python benches/peers.py
 
 gpu-kit: release
+	@scripts/setup.sh gpu-kit
 	gpu-kit/build.sh target/release/texelscope
 
 package: release

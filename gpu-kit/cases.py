@@ -53,7 +53,11 @@ TRILINEAR: dict[str, Value] = {
 }
 ENUM_NUMBERS = {
     name: number
-    for names in (["wrap", "clamp", "mirror", "border"], ["point", "linear"], ["elementType", "normalizedFloat"])
+    for names in (
+        ["wrap", "clamp", "mirror", "border"],
+        ["point", "linear"],
+        ["elementType", "normalizedFloat"],
+    )
     for number, name in enumerate(names)
 }
 
@@ -134,13 +138,21 @@ class Case:
         (folder / "texture.dds").write_bytes(self.dds(levels))
         header = f"{{'descr': '<f4', 'fortran_order': False, 'shape': ({QUERIES}, {len(rows[0])})}}"
         (folder / "queries.npy").write_bytes(b"\x93NUMPY\1\0\x76\0" + f"{header:117}\n".encode() + queries)
-        options = {"content": "data", "mips": "file" if len(levels) > 1 else "none", "resource": self.resource}
+        options = {
+            "content": "data",
+            "mips": "file" if len(levels) > 1 else "none",
+            "resource": self.resource,
+        }
         if self.format.endswith("srgb"):
             options["content"] = "srgb"
         if self.format == "unorm8x4":
             options["format"] = self.format
         preset = ["version = 1"]
-        for table, values in (("descriptor", descriptor), ("texture", options), ("scene", {"fetch": self.fetch})):
+        for table, values in (
+            ("descriptor", descriptor),
+            ("texture", options),
+            ("scene", {"fetch": self.fetch}),
+        ):
             preset.append(f"[{table}]")
             for name, value in values.items():
                 preset.append(f"{name} = {str(value).lower() if isinstance(value, bool) else repr(value)}")
@@ -180,7 +192,9 @@ SQUARE = (256, 256, 1)
 
 CASES = [
     Case("point", fetch="base", settings=POINT, resource="array", tolerance=ROUNDING),
-    Case("bilinear", fetch="base", settings={"sRGB": True}, resource="array", tolerance=WEIGHTS, exported=True),
+    Case(
+        "bilinear", fetch="base", settings={"sRGB": True}, resource="array", tolerance=WEIGHTS, exported=True
+    ),
     Case("trilinear", tolerance=WEIGHTS, exported=True),
     Case("odd_size", "half4", size=(37, 23, 1), settings={"addressMode": ["mirror"] * 3}, tolerance=WEIGHTS),
     Case(
@@ -226,7 +240,9 @@ CASES = [
     Case("cube", settings=CLAMP, shape="cube", size=(8, 8, 6), tolerance=WEIGHTS),
     Case("seamless", "float", "grad", {"seamlessCubemap": True}, "cube", (8, 8, 6), exported=True),
     Case("pitch2d", "uchar", "base", size=(37, 5, 1), resource="pitch2d", tolerance=WEIGHTS, exported=True),
-    Case("linear", "float", "base", POINT | IN_TEXELS, "1d", (99, 1, 1), "linear", tolerance=0, exported=True),
+    Case(
+        "linear", "float", "base", POINT | IN_TEXELS, "1d", (99, 1, 1), "linear", tolerance=0, exported=True
+    ),
     Case("bc1", "bc1", "base", resource="array"),
     Case("bc6h", "bc6h", "base", resource="array"),
     Case("bc7_mips", "bc7", tolerance=WEIGHTS, exported=True),

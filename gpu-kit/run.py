@@ -76,6 +76,7 @@ class Kit:
     def __init__(self, binary: Path, backend: str, results: Path, work: Path) -> None:
         self.binary, self.backend, self.results, self.work = binary, backend, results, work
         self.sampled: dict[tuple[str, str], bytes] = {}
+        self.notes: dict[tuple[str, str], list[str]] = {}
         self.recording = results / f"{backend.split(':')[0]}.texcap"
         for case in CASES:
             case.write(work / case.name)
@@ -94,7 +95,8 @@ class Kit:
         if (case.name, backend) not in self.sampled:
             with tempfile.TemporaryDirectory() as folder:
                 queries, output = self.work / case.name / "queries.npy", Path(folder) / "samples.npy"
-                self.ask("sample", *self.files(case), "--queries", queries, "--backend", backend, "-o", output)
+                arguments = ("--queries", queries, "--backend", backend, "-o", output)
+                self.notes[case.name, backend] = self.ask("sample", *self.files(case), *arguments)["notes"]
                 self.sampled[case.name, backend] = output.read_bytes()[-16 * QUERIES :]
         return self.sampled[case.name, backend]
 
@@ -105,7 +107,9 @@ class Kit:
         adapters = backends["wgpu"]["devices"]
         if self.backend.startswith("cuda"):
             names = [device["name"] for device in backends["cuda"]["devices"]]
-            adapters = [adapter for adapter in adapters if adapter["name"] in names or "NVIDIA" in adapter["name"]]
+            adapters = [
+                adapter for adapter in adapters if adapter["name"] in names or "NVIDIA" in adapter["name"]
+            ]
         if not adapters:
             raise Failed(f"wgpu has no adapter on this GPU: {backends['wgpu']}")
         return str(adapters[0]["spec"])
@@ -113,7 +117,9 @@ class Kit:
     def machine(self) -> dict[str, Check]:
         checks: dict[str, Check] = {"devices": lambda: run(self.binary, "devices")}
         if shutil.which("nvidia-smi"):
-            checks["nvidia-smi"] = lambda: run("nvidia-smi", "--query-gpu=name,driver_version", "--format=csv")
+            checks["nvidia-smi"] = lambda: run(
+                "nvidia-smi", "--query-gpu=name,driver_version", "--format=csv"
+            )
         return checks
 
     def capture(self) -> dict[str, Check]:
@@ -132,12 +138,15 @@ class Kit:
         def compare(case: Case, tolerance: float) -> Check:
             def check() -> str:
                 layout = f"<{4 * QUERIES}{case.result_letter()}"
-                ours, exact = (struct.unpack(layout, self.sample(case, side)) for side in (self.backend, "exact"))
+                ours, exact = (
+                    struct.unpack(layout, self.sample(case, side)) for side in (self.backend, "exact")
+                )
                 errors = [abs(a - b) for a, b in zip(ours, exact)]
                 seen = f"off by at most {max(errors):.3g}, where {tolerance:.3g} is allowed"
                 if not all(error <= tolerance for error in errors):
                     raise Failed(seen)
-                return seen
+                # A note from cuda says that the driver refused a compressed texture.
+                return "\n".join([seen, *self.notes[case.name, self.backend]])
 
             return check
 
@@ -146,7 +155,9 @@ class Kit:
     def runtime(self) -> dict[str, Check]:
         program = nvcc(self.work / "reference", KIT / "reference.cu")
         printed = run(program, *(self.work / case.name for case in CASES)) + run(program)
-        answers = {Path(name).name: answer for name, answer in (line.rsplit(" ", 1) for line in printed.splitlines())}
+        answers = {
+            Path(name).name: answer for name, answer in (line.rsplit(" ", 1) for line in printed.splitlines())
+        }
 
         def same_answer(name: str, expected: str) -> str:
             if answers[name] != expected:
@@ -159,24 +170,47 @@ class Kit:
                 same_answer(case.name, error or "cudaSuccess")
                 if error:
                     return f"both say {error}"
-                return same_bits(self.sample(case, self.backend), (self.work / case.name / "reference.bin").read_bytes())
+                return same_bits(
+                    self.sample(case, self.backend), (self.work / case.name / "reference.bin").read_bytes()
+                )
 
             return check
 
         def expect(name: str) -> Check:
             return lambda: same_answer(name, OTHER_REJECTIONS[name])
 
-        return {case.name: compare(case) for case in CASES} | {name: expect(name) for name in OTHER_REJECTIONS}
+        return {case.name: compare(case) for case in CASES} | {
+            name: expect(name) for name in OTHER_REJECTIONS
+        }
 
     def exports(self) -> dict[str, Check]:
         def compare(case: Case, target: str) -> Check:
             def check() -> str:
                 inputs, folder = self.work / case.name, self.work / case.name / target
                 output, texel = folder / "results.bin", FORMATS[case.format]
-                run(self.binary, "export", *self.files(case), "--target", target, "--name", "kit", "-o", folder)
+                run(
+                    self.binary,
+                    "export",
+                    *self.files(case),
+                    "--target",
+                    target,
+                    "--name",
+                    "kit",
+                    "-o",
+                    folder,
+                )
                 if target == "cupy":
                     lanes = 4 if case.fetch == "gather" else len(texel.bits)
-                    run(sys.executable, KIT / "run_export.py", folder, inputs, texel.letter, QUERIES, lanes, output)
+                    run(
+                        sys.executable,
+                        KIT / "run_export.py",
+                        folder,
+                        inputs,
+                        texel.letter,
+                        QUERIES,
+                        lanes,
+                        output,
+                    )
                 else:
                     driver = ["-lcuda"] if target == "cuda-driver" else []
                     program = nvcc(folder / "program", "-I", folder, KIT / "run_export.cu", *driver)
@@ -207,25 +241,26 @@ class Kit:
 
     def speed(self) -> dict[str, Check]:
         def sampling() -> str:
-            sides = ("--backend", self.backend, "--backend", self.wgpu) if self.has_wgpu() else ("--backend", self.backend)
+            has_wgpu, wgpu = attempt(lambda: self.wgpu)
+            sides = ["--backend", self.backend] + (["--backend", wgpu] if has_wgpu else [])
             results = self.ask("bench", "--suite", *sides, keep="sampling")["results"]
-            return "\n".join("{row}, {scene}: {backend} {msamples_per_s:.0f} Msamples/s".format(**row) for row in results)
+            return "\n".join(
+                "{row}, {scene}: {backend} {msamples_per_s:.0f} Msamples/s".format(**row) for row in results
+            )
 
         def field_change() -> str:
             sides = ("--backend", self.backend, "--backend", self.wgpu)
             timing = self.ask("bench", "--field-change", "--size", "1920x1080", *sides, keep="field change")
-            seen = "{both_panes_ms:.1f} ms to both 1920x1080 panes, {sampling_ms:.2f} ms of it sampling".format(**timing)
+            seen = (
+                "{both_panes_ms:.1f} ms to both 1920x1080 panes, {sampling_ms:.2f} ms of it sampling".format(
+                    **timing
+                )
+            )
             if not timing["both_panes_ms"] < LATENCY_LIMIT_MS:
                 raise Failed(f"{seen}; the limit is {LATENCY_LIMIT_MS} ms")
             return seen
 
         return {"sampling": sampling, "field change": field_change}
-
-    def has_wgpu(self) -> bool:
-        try:
-            return bool(self.wgpu)
-        except Failed:
-            return False
 
 
 #: In order of value, in case time runs out, and how many checks of each may run at once.
@@ -258,7 +293,9 @@ def offer_libraries(folder: Path) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="the folder to write to")
-    parser.add_argument("--step", action="append", choices=list(STEPS), help="run only this step (repeatable)")
+    parser.add_argument(
+        "--step", action="append", choices=list(STEPS), help="run only this step (repeatable)"
+    )
     parser.add_argument("--backend", default="cuda", help="cuda:1 for another GPU, or model to rehearse")
     parser.add_argument("--binary", type=Path, default=KIT / "texelscope")
     options = parser.parse_args()

@@ -31,7 +31,9 @@ def compile_to_ptx(source: Path) -> bytes:
         call(f"nvrtcGet{part}", program, text)
         return text.value
 
-    call("nvrtcCreateProgram", ctypes.byref(program), source.read_bytes(), source.name.encode(), 0, None, None)
+    call(
+        "nvrtcCreateProgram", ctypes.byref(program), source.read_bytes(), source.name.encode(), 0, None, None
+    )
     options = (ctypes.c_char_p * 1)(b"--gpu-architecture=compute_50")
     if nvrtc.nvrtcCompileProgram(program, len(options), options):
         sys.exit(read("ProgramLog").decode())

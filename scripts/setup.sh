@@ -46,6 +46,7 @@ run)
     install_packages scripts/packages/run.txt
     install_rust
     ;;
+gpu-kit) install_packages scripts/packages/cuda.txt ;;
 test)
     install_packages scripts/packages/*.txt
     install_rust

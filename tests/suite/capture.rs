@@ -195,6 +195,7 @@ fn the_commands_have_their_exit_codes() {
     assert_fails(run(&format!("verify {path} --backend exact --tolerance -1")), 2, "negative");
     assert_fails(run(&format!("capture --backend model --set sRGB=false -o {path}")), 2, "name a FILE");
     assert_fails(run(&format!("capture --backend model --at 0.5,0.5 -o {path}")), 2, "FILE");
+    assert_fails(run(&format!("capture {path} --backend model -o {path}")), 2, "is an input");
     assert_fails(run("verify no-such.texcap --backend model"), 2, "no-such.texcap");
     // With every GPU hidden, neither command falls back on the model.
     for arguments in [["capture", "-o", &path].as_slice(), &["verify", &path]] {

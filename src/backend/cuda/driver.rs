@@ -1,6 +1,7 @@
 //! Checked calls into the driver, and the context that they need.
 
 use std::ffi::{CStr, c_char};
+use std::io::Write;
 use std::ptr::null_mut;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -127,7 +128,8 @@ impl Drop for Context {
     fn drop(&mut self) {
         // SAFETY: this balances `retain`, and everything made in the context is gone.
         if let Err(error) = unsafe { call!(cuDevicePrimaryCtxRelease_v2(self.device)) } {
-            eprintln!("warning: {error}");
+            // No later call is left to report it, and stderr may be closed.
+            let _ = writeln!(std::io::stderr(), "warning: {error}");
         }
     }
 }

@@ -36,9 +36,8 @@ pub struct Cuda {
     identity: Identity,
     context: Arc<Context>,
     kernels: Mutex<Kernels>,
-    textures: Mutex<Resident<Arc<DeviceTexels>>>,
-    /// Arrays made with the gather flag. They are apart, so that no other fetch depends on that flag.
-    gather_textures: Mutex<Resident<Arc<DeviceTexels>>>,
+    /// Each texture without and with the gather flag, so that no other fetch depends on that flag.
+    textures: Mutex<Resident<[Option<Arc<DeviceTexels>>; 2]>>,
     queries: Mutex<Resident<Arc<Buffer>>>,
     spare_staging: Mutex<Vec<Staging>>,
     /// The compressed layouts that the driver refused, with its answer.
@@ -72,7 +71,6 @@ impl Cuda {
             kernels: Mutex::new(Kernels::load(&context)?),
             context,
             textures: Mutex::default(),
-            gather_textures: Mutex::default(),
             queries: Mutex::default(),
             spare_staging: Mutex::default(),
             refused_blocks: Mutex::default(),
@@ -80,23 +78,26 @@ impl Cuda {
     }
 
     fn resident_texels(&self, job: &Job) -> Result<Arc<DeviceTexels>> {
+        let gather = job.queries.fetch() == Fetch::Gather && job.texture.layout().resource != Resource::Pitch2d;
+        let mut textures = lock(&self.textures);
+        match &mut textures.get_or_upload(job.texture.id(), || Ok([None, None]))?[usize::from(gather)] {
+            Some(texels) => Ok(texels.clone()),
+            absent => Ok(absent.insert(Arc::new(self.upload(job, gather)?)).clone()),
+        }
+    }
+
+    fn upload(&self, job: &Job, gather: bool) -> Result<DeviceTexels> {
         let layout = job.texture.layout();
-        let gather = job.queries.fetch() == Fetch::Gather && layout.resource != Resource::Pitch2d;
-        let upload = || {
-            device::check_limits(self.context.device, layout, gather)?;
-            let send = |texture: &Texture| DeviceTexels::upload(&self.context, texture, gather, job.task);
-            match send(job.texture) {
-                // NVIDIA does not document which shapes and sizes may be compressed, so the driver decides.
-                Err(answer @ Error::Unsupported(_)) if layout.format.block().is_some() => {
-                    lock(&self.refused_blocks).insert(*layout, answer);
-                    send(&bc::expand(job.texture)?)
-                }
-                sent => sent,
+        device::check_limits(self.context.device, layout, gather)?;
+        let send = |texture: &Texture| DeviceTexels::upload(&self.context, texture, gather, job.task);
+        match send(job.texture) {
+            // NVIDIA does not document which shapes and sizes may be compressed, so the driver decides.
+            Err(answer @ Error::Unsupported(_)) if layout.format.block().is_some() => {
+                lock(&self.refused_blocks).insert(*layout, answer);
+                send(&bc::expand(job.texture)?)
             }
-            .map(Arc::new)
-        };
-        let textures = if gather { &self.gather_textures } else { &self.textures };
-        lock(textures).get_or_upload(job.texture.id(), upload).cloned()
+            sent => sent,
+        }
     }
 
     fn resident_queries(&self, job: &Job) -> Result<Arc<Buffer>> {

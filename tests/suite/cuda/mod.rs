@@ -2,6 +2,7 @@
 
 mod arguments;
 mod failures;
+mod kit;
 pub mod stand_in;
 
 use std::path::{Path, PathBuf};
