@@ -9,6 +9,7 @@ use super::Side;
 use super::compare::{Scale, Statistics, compare};
 use super::quality::{Reference, Scores};
 use super::truth::{Light, Truth};
+use crate::backend::Identity;
 use crate::descriptor::{AddressMode, Field, Overrides};
 use crate::support::names::parse_finite;
 use crate::{Descriptor, Error, Queries, Result, Scene, Task, Texture, bad_input};
@@ -44,7 +45,8 @@ impl FromStr for Range {
     }
 }
 
-fn usual_values(field: Field) -> String {
+/// The list that a field named alone stands for.
+pub fn usual_values(field: Field) -> String {
     match field {
         Field::AddressMode => AddressMode::iter().map(|mode| mode.to_string()).collect::<Vec<_>>().join(","),
         Field::FilterMode | Field::MipmapFilterMode => "point,linear".into(),
@@ -120,6 +122,9 @@ pub struct Row {
 
 impl Sweep {
     pub fn parse(ranges: &[impl AsRef<str>]) -> Result<Self> {
+        if ranges.is_empty() {
+            bad_input!("name a field to vary, such as maxAnisotropy=1,4,16");
+        }
         let ranges: Vec<Range> = ranges.iter().map(|text| text.as_ref().parse()).collect::<Result<_>>()?;
         for (index, range) in ranges.iter().enumerate() {
             if ranges[..index].iter().any(|earlier| earlier.name == range.name) {
@@ -222,8 +227,13 @@ impl Sweep {
         combinations.into_iter().map(row).collect()
     }
 
-    /// The rows as CSV. `labels` are leading columns that are the same in every row, such as the file.
-    pub fn csv(&self, labels: &[(&str, String)], rows: &[Row]) -> Vec<u8> {
+    /// The rows as CSV, each with the file and the sides. Without side `b`, that is the true image.
+    pub fn csv(&self, file: &str, a: &Identity, b: Option<&Identity>, rows: &[Row]) -> Vec<u8> {
+        let labels = [
+            ("file", file.into()),
+            ("a", a.to_string()),
+            ("b", b.map_or("truth".into(), Identity::to_string)),
+        ];
         let measures =
             rows.iter().map(Row::measures).find(|measures| !measures.is_empty()).unwrap_or_default();
         let mut writer = csv::Writer::from_writer(Vec::new());

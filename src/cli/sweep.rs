@@ -1,14 +1,111 @@
-use super::Status;
-use super::options::Shared;
-use crate::{Error, Result};
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::options::{BackendArg, Shared};
+use super::{Status, terminal};
+use crate::Result;
+use crate::analysis::Side;
+use crate::analysis::sweep::{DEFAULT_RANGES, Row, Sweep};
+use crate::backend::{self, Identity};
+use crate::report::output::FileKind;
+use crate::support::files;
+
+const EXAMPLES: &str = "\
+A range is FIELD=A,B,C, or FIELD=LOW..HIGH:STEP, or FIELD alone for its usual values. Every
+combination is tried, up to 1024. Blur, aliasing and tone are RMS errors, as shares of the peak.
+
+Examples:
+  texelscope sweep floor.png --vary maxAnisotropy --vary mipmapLevelBias=-1..1:0.25
+  texelscope sweep floor.png --vary filterMode --vary addressMode --disagree -o worst.csv";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// A field and the values to try (repeatable)
+    #[arg(long, value_name = "RANGE", default_values = DEFAULT_RANGES)]
+    vary: Vec<String>,
+    /// List where sides A and B disagree most, and do not rank against the true image
+    #[arg(long)]
+    disagree: bool,
+    #[command(flatten)]
+    backend: BackendArg,
+    /// The same as --backend
+    #[arg(short, value_name = "BACKEND", conflicts_with = "backend")]
+    a: Option<String>,
+    /// Side B; implies --disagree [default: wgpu, else exact]
+    #[arg(short, value_name = "BACKEND")]
+    b: Option<String>,
+    /// Also write the rows to a file
+    #[arg(short, long, value_name = "OUT.csv")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     shared: Shared,
 }
 
+#[derive(Serialize)]
+struct Report<'a> {
+    /// "truth" or "disagreement".
+    ranked_by: &'static str,
+    a: &'a Identity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    b: Option<&'a Identity>,
+    fields: Vec<&'a str>,
+    rows: &'a [Row],
+}
+
 pub fn run(args: Args) -> Result<Status> {
-    args.shared.preset()?;
-    Err(Error::Unsupported("sweep is not built yet".into()))
+    args.output.as_deref().map(|path| FileKind::of(path, &[FileKind::Csv])).transpose()?;
+    let sweep = Sweep::parse(&args.vary)?;
+    let setup = args.shared.setup()?;
+    let (texture, scene) = (&setup.texture, &setup.scene);
+    let backend = args.a.as_deref().map_or_else(|| args.backend.open(), backend::open)?;
+    let a = Side { backend, descriptor: setup.descriptor };
+    let b = match args.b.as_deref() {
+        Some(name) => Some(backend::open(name)?),
+        None if args.disagree || setup.descriptor_b != setup.descriptor => {
+            Some(backend::default_b(Some(&*a.backend))?)
+        }
+        None => None,
+    };
+    let b = b.map(|backend| Side { backend, descriptor: setup.descriptor_b });
+    let rows = terminal::with_progress(|task| match &b {
+        Some(b) => sweep.disagreements(task, [&a, b], texture, scene),
+        None => sweep.rank(task, &a, texture, scene),
+    })?;
+
+    let (a, b) = (a.backend.identity(), b.as_ref().map(|b| b.backend.identity()));
+    if args.shared.json() {
+        let ranked_by = if b.is_some() { "disagreement" } else { "truth" };
+        terminal::print_json(&Report { ranked_by, a, b, fields: sweep.names().collect(), rows: &rows });
+    } else {
+        terminal::note(match b {
+            Some(b) => format!("{a} against {b}, the largest difference first"),
+            None => format!("{a} against the true image, the best first"),
+        });
+        print(&sweep, &rows);
+    }
+    if let Some(path) = &args.output {
+        files::write(path, &sweep.csv(&texture.origin.name, a, b, &rows))?;
+    }
+    Ok(Status::Done)
+}
+
+fn print(sweep: &Sweep, rows: &[Row]) {
+    let (measured, failed): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| row.error.is_none());
+    let measures = measured.first().map(|row| row.measures()).unwrap_or_default();
+    let mut table = vec![
+        sweep.names().chain(measures.iter().map(|(name, _)| *name)).map(String::from).collect::<Vec<_>>(),
+    ];
+    for row in measured {
+        let numbers = row.measures().into_iter().map(|(name, value)| match name {
+            "psnr" | "msamples_per_s" => format!("{value:.2}"),
+            _ => format!("{value:.5}"),
+        });
+        table.push(row.values.iter().cloned().chain(numbers).collect());
+    }
+    terminal::print(terminal::table(&table));
+    for row in failed {
+        terminal::print(format_args!("{}: {}", row.values.join(" "), row.error.as_deref().unwrap_or("")));
+    }
 }

@@ -14,6 +14,7 @@ use texelscope::scene::SceneKind;
 use texelscope::texture::{Content, Format, Layout, Resource, Scalar, Shape, patterns, prepare};
 use texelscope::{Backend, Fetch, Queries, Scene, Task, Texture};
 
+use crate::common::{run, run_json};
 use crate::wgpu::{descriptor, noise, with_mips};
 
 fn side(backend: Arc<dyn Backend>, texture: &Texture, settings: &str) -> Side {
@@ -227,8 +228,10 @@ fn a_sweep_ranks_compares_and_keeps_names_as_text() {
     assert_eq!(rows[0].values, ["16", "normalizedFloat"]);
     assert!(rows[3].error.as_ref().unwrap().contains("cudaErrorInvalidFilterSetting"));
 
-    let csv = String::from_utf8(sweep.csv(&[("file", "=cmd|'a,b'.png".into())], &rows)).unwrap();
-    assert!(csv.starts_with("file,maxAnisotropy,readMode,psnr,blur,aliasing,tone,msamples_per_s,error\n\"'=cmd|'a,b'.png\",16,"), "{csv}");
+    let csv = String::from_utf8(sweep.csv("=cmd|'a,b'.png", Exact::new().identity(), None, &rows)).unwrap();
+    let (header, body) = csv.split_once('\n').unwrap();
+    assert_eq!(header, "file,a,b,maxAnisotropy,readMode,psnr,blur,aliasing,tone,msamples_per_s,error");
+    assert!(body.starts_with(r#""'=cmd|'a,b'.png","exact, CPU",truth,16,"#), "{csv}");
 
     // The sides differ only in bias, which a max clamp of 0 hides.
     let sides = [&exact(&texture, ""), &exact(&texture, "mipmapLevelBias=1")];
@@ -238,4 +241,45 @@ fn a_sweep_ranks_compares_and_keeps_names_as_text() {
         .unwrap();
     assert_eq!(rows[0].values, ["15"]);
     assert_eq!(rows[1].difference.unwrap().max_abs, 0.0);
+}
+
+#[test]
+fn explain_prints_the_taps_of_a_query_or_a_pixel() {
+    let report = run_json("explain pattern:checker --backend exact --fetch lod --at 0.3,0.6,1.25");
+    assert_eq!(report["level"], 1.25);
+    let taps = report["taps"].as_array().unwrap();
+    assert_eq!(
+        taps.iter().map(|tap| tap["level"].as_u64().unwrap()).collect::<Vec<_>>(),
+        [1, 1, 1, 1, 2, 2, 2, 2]
+    );
+    assert!(taps.iter().all(|tap| tap["x"].is_u64() && tap["y"].is_u64() && tap["weight"].is_f64()));
+
+    let both = run_json("explain pattern:checker -a exact --pixel 600,90 --set-b mipmapLevelBias=1");
+    let gap = both["b"]["level"].as_f64().unwrap() - both["level"].as_f64().unwrap();
+    assert!((gap - 1.0).abs() < 1e-5, "{gap}");
+
+    for (arguments, cause) in [
+        ("explain", "--pixel X,Y"),
+        ("explain --pixel 1280,0", "outside the 1280x720 picture"),
+        ("explain --at 0,0 --at 1,1", "one fetch"),
+        ("explain --fetch gather --pixel 1,1", "no weights"),
+        ("sweep --vary mipmapLevelBias=0..5000", "over the limit"),
+        ("sweep -o rows.png", "csv"),
+    ] {
+        let output = run(arguments);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && message.contains(cause), "{arguments}: {message}");
+    }
+}
+
+#[test]
+fn sweep_ranks_by_default_and_compares_with_a_side_b() {
+    let ranked = run_json("sweep pattern:checker --backend exact --size 48x32 --vary maxAnisotropy=1,16");
+    assert_eq!(
+        (&ranked["ranked_by"], &ranked["rows"][0]["descriptor"]["maxAnisotropy"]),
+        (&"truth".into(), &16.into())
+    );
+    assert!(ranked["rows"][0]["msamples_per_s"].as_f64().unwrap() > 0.0);
+    let compared = run_json("sweep pattern:checker -a model -b exact --size 48x32 --vary filterMode");
+    assert!(compared["rows"][0]["rmse"].as_f64().unwrap() >= compared["rows"][1]["rmse"].as_f64().unwrap());
 }

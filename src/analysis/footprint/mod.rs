@@ -68,7 +68,25 @@ pub struct Footprint {
     /// The largest difference between those two in the texture's channels.
     pub residual: f64,
     pub channels: usize,
-    pub notes: Vec<String>,
+    pub caveats: Vec<String>,
+}
+
+impl Footprint {
+    /// Such as "read 8 texels: 62.5% from level 2, 37.5% from level 3".
+    pub fn summary(&self) -> String {
+        let levels =
+            self.levels.iter().map(|share| (share.weight - share.border, format!("level {}", share.level)));
+        let sources =
+            levels.chain([(self.border_weight, "the border".into())]).filter(|(weight, _)| *weight > NOISE);
+        let shares: Vec<String> =
+            sources.map(|(weight, source)| format!("{:.1}% from {source}", 100.0 * weight)).collect();
+        format!(
+            "read {} texel{}: {}",
+            self.taps.len(),
+            if self.taps.len() == 1 { "" } else { "s" },
+            shares.join(", ")
+        )
+    }
 }
 
 /// The footprint of one pixel of the scene.
@@ -119,11 +137,11 @@ fn measure(task: &Task, side: &Side, texture: &Texture, queries: Queries, index:
     let first_slice = layer(&subject) * layout.shape.faces();
 
     let shares = level_weights(task, &subject)?;
-    let (mut levels, mut taps, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut levels, mut taps, mut caveats) = (Vec::new(), Vec::new(), Vec::new());
     for &(level, weight) in &shares {
         let (widths, fits) = window_widths(&subject, level);
         if !fits {
-            notes.push(format!(
+            caveats.push(format!(
                 "the footprint in level {level} is wider than the probe, so far taps may be misplaced"
             ));
         }
@@ -187,7 +205,7 @@ fn measure(task: &Task, side: &Side, texture: &Texture, queries: Queries, index:
         sample,
         rebuilt,
         channels,
-        notes,
+        caveats,
     })
 }
 

@@ -215,7 +215,7 @@ impl Wgpu {
         Ok(lanes)
     }
 
-    fn program(&self, plan: &Plan, texture: &wgpu::Texture, column_length: usize) -> Result<Program> {
+    fn program(&self, plan: &Plan, texture: &wgpu::Texture, row_length: usize) -> Result<Program> {
         let gpu = &self.gpu;
         let pipeline = self.pipeline(plan.shader())?;
         gpu.guarded(|| {
@@ -229,11 +229,11 @@ impl Wgpu {
             let resources = std::iter::once(wgpu::BindingResource::TextureView(&view))
                 .chain(samplers.iter().map(wgpu::BindingResource::Sampler));
             let texture_group = tiles::bind_group(gpu, &pipeline, 0, resources);
-            let numbers = plan.settings(column_length);
+            let numbers = plan.settings(row_length);
             let settings =
                 gpu.buffer(size_of_val(&numbers), wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
             gpu.queue.write_buffer(&settings, 0, bytemuck::bytes_of(&numbers));
-            Ok(Program { pipeline, texture_group, settings })
+            Ok(Program { pipeline, texture_group, settings, row_length })
         })
     }
 
@@ -248,7 +248,7 @@ impl Wgpu {
     ) -> Result<Duration> {
         let texture = self.resident_texture(plan, texture, task)?;
         let lanes = self.resident_lanes(queries, spacing, task)?;
-        let program = self.program(plan, &texture, lanes.tiles.length)?;
+        let program = self.program(plan, &texture, lanes.tiles.row_length)?;
         let Some((_, answering)) = &lanes.quads else {
             return self.run_tiles(&program, &lanes.tiles, task, results);
         };
@@ -270,7 +270,7 @@ impl Wgpu {
         let spare = lock(&self.spare_scratch).pop();
         let scratch = spare.map_or_else(|| gpu.guarded(|| Ok(Scratch::new(gpu))), Ok)?;
         let mut time = Duration::ZERO;
-        for (tile, results) in tiles.buffers.iter().zip(results.chunks_mut(tiles.length)) {
+        for (tile, results) in tiles.views.iter().zip(results.chunks_mut(tiles.length)) {
             task.check()?;
             time += gpu.guarded(|| scratch.run(gpu, program, tile, results))?;
         }

@@ -10,9 +10,10 @@ use super::plan::{Border, Plan, addressed_axes};
 use crate::Fetch;
 use crate::backend::SampleKind;
 use crate::descriptor::{AddressMode, FilterMode};
+use crate::scene::Columns;
 use crate::texture::Resource;
 
-pub(super) const WORKGROUP_SIZE: usize = 256;
+pub(super) const WORKGROUP_SIZE: usize = 64;
 
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut templates = Environment::new();
@@ -45,6 +46,8 @@ pub(super) struct Shader {
     stored: &'static str,
     scalar: &'static str,
     full_scale: u32,
+    /// Numbers in a query.
+    columns: usize,
     /// Components of `p`, and whether it is a direction or comes with a layer.
     coordinates: usize,
     cube: bool,
@@ -74,7 +77,7 @@ pub(super) struct Settings {
     max_level: f32,
     max_anisotropy: f32,
     texel_count: f32,
-    column_length: u32,
+    row_length: u32,
     padding: [u32; 2],
 }
 
@@ -122,6 +125,7 @@ impl Shader {
             max_anisotropy => "settings.max_anisotropy",
             texel_count => "settings.texel_count",
             workgroup_size => WORKGROUP_SIZE,
+            parts => self.columns.div_ceil(4),
             ..self.variables()
         };
         render("fetch", variables.clone()) + "\n" + &render("queries", variables)
@@ -194,6 +198,7 @@ impl Plan {
             stored,
             scalar,
             full_scale: if stored == scalar { 1 } else { layout.format.scalar.full_scale() as u32 },
+            columns: Columns::of(self.fetch, layout.shape).count(),
             coordinates: layout.shape.coordinates(),
             cube: layout.shape.is_cube(),
             layered: layout.shape.is_layered(),
@@ -210,7 +215,7 @@ impl Plan {
         }
     }
 
-    pub(super) fn settings(&self, column_length: usize) -> Settings {
+    pub(super) fn settings(&self, row_length: usize) -> Settings {
         let integers = self.effective.reads_integers(self.layout.format);
         let bits = |value: f64| if integers { value as i64 as u32 } else { (value as f32).to_bits() };
         Settings {
@@ -221,7 +226,7 @@ impl Plan {
             max_level: self.effective.max_mipmap_level_clamp,
             max_anisotropy: self.effective.max_anisotropy as f32,
             texel_count: self.layout.size[0] as f32,
-            column_length: column_length as u32,
+            row_length: row_length as u32,
             padding: [0; 2],
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use wgpu::{BufferUsages as Usage, Features};
+use wgpu::{BufferUsages as Usage, Features, TextureFormat};
 
 use super::gpu::Gpu;
 use super::shader::WORKGROUP_SIZE;
@@ -12,36 +12,75 @@ use crate::{Result, Task};
 const RESULT_BYTES: usize = 16;
 
 /// The most queries in a tile. A software rasterizer gets small tiles, so that it can be cancelled
-/// soon. Even the large ones fit the 128 MiB binding and 65535 workgroups that every adapter allows.
+/// soon. Even the large ones fit the 128 MiB binding and the 2048 rows that every adapter allows.
 fn tile_limit(gpu: &Gpu) -> usize {
     if gpu.is_cpu { 1 << 18 } else { 1 << 21 }
 }
 
-/// Queries in tiles of one length, each holding one whole column after another.
+/// The most queries in a row of a tile.
+const ROW_LENGTH: usize = 1024;
+
+/// Queries in tiles. They are held in textures, which lavapipe 22 reads five times as fast as buffers.
 pub(super) struct Tiles {
-    pub buffers: Vec<wgpu::Buffer>,
-    /// Queries per tile, in whole workgroups. The last tile ends in zeros.
+    /// For each tile, a texture for every four columns. The last row ends in zeros.
+    pub views: Vec<Vec<wgpu::TextureView>>,
+    /// Queries in a row, in whole workgroups, then in a full tile, and in all.
+    pub row_length: usize,
     pub length: usize,
     pub count: usize,
 }
 
 impl Tiles {
+    /// `values` is one whole column after another.
     pub fn upload(gpu: &Gpu, values: &[f32], columns: usize, task: &Task) -> Result<Self> {
-        let count = values.len() / columns;
-        let length = count.div_ceil(count.div_ceil(tile_limit(gpu))).next_multiple_of(WORKGROUP_SIZE);
+        let (count, length) = (values.len() / columns, tile_limit(gpu));
+        let row_length = count.next_multiple_of(WORKGROUP_SIZE).min(ROW_LENGTH);
         let tile = |first: usize| {
             task.check()?;
-            let buffer = gpu.buffer(4 * length * columns, Usage::STORAGE | Usage::COPY_DST);
-            for (index, column) in values.chunks(count).enumerate() {
-                let part = bytemuck::cast_slice(&column[first..count.min(first + length)]);
-                gpu.queue.write_buffer(&buffer, (4 * length * index) as u64, part);
-            }
+            let parts: Vec<&[f32]> =
+                values.chunks(count).map(|column| &column[first..count.min(first + length)]).collect();
+            let views = parts.chunks(4).map(|parts| match parts.len() {
+                1 => upload_columns::<1>(gpu, parts, row_length, TextureFormat::R32Float),
+                2 => upload_columns::<2>(gpu, parts, row_length, TextureFormat::Rg32Float),
+                _ => upload_columns::<4>(gpu, parts, row_length, TextureFormat::Rgba32Float),
+            });
+            let views = views.collect();
             gpu.finish(None)?;
-            Ok(buffer)
+            Ok(views)
         };
-        let buffers = gpu.guarded(|| (0..count).step_by(length).map(tile).collect())?;
-        Ok(Self { buffers, length, count })
+        let views = gpu.guarded(|| (0..count).step_by(length).map(tile).collect())?;
+        Ok(Self { views, row_length, length, count })
     }
+}
+
+fn upload_columns<const LANES: usize>(
+    gpu: &Gpu,
+    columns: &[&[f32]],
+    row_length: usize,
+    format: TextureFormat,
+) -> wgpu::TextureView {
+    let rows = columns[0].len().div_ceil(row_length);
+    let mut texels: Vec<[f32; LANES]> = bytemuck::zeroed_vec(rows * row_length);
+    for (lane, column) in columns.iter().enumerate() {
+        texels.iter_mut().zip(*column).for_each(|(texel, value)| texel[lane] = *value);
+    }
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: row_length as u32, height: rows as u32, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[],
+    };
+    let (texture, bytes) = (gpu.device.create_texture(&descriptor), bytemuck::cast_slice(&texels));
+    let layout = wgpu::TexelCopyBufferLayout {
+        bytes_per_row: Some((bytes.len() / rows) as u32),
+        ..Default::default()
+    };
+    gpu.queue.write_texture(texture.as_image_copy(), bytes, layout, descriptor.size);
+    texture.create_view(&Default::default())
 }
 
 /// A compiled shader with its texture, samplers and settings.
@@ -49,6 +88,7 @@ pub(super) struct Program {
     pub pipeline: wgpu::ComputePipeline,
     pub texture_group: wgpu::BindGroup,
     pub settings: wgpu::Buffer,
+    pub row_length: usize,
 }
 
 /// The buffers that one running fetch writes to. They are reused from call to call.
@@ -89,11 +129,12 @@ impl Scratch {
         &self,
         gpu: &Gpu,
         program: &Program,
-        tile: &wgpu::Buffer,
+        tile: &[wgpu::TextureView],
         results: &mut [[u32; 4]],
     ) -> Result<Duration> {
-        let buffers = [&program.settings, tile, &self.results];
-        let group = bind_group(gpu, &program.pipeline, 1, buffers.map(wgpu::Buffer::as_entire_binding));
+        let buffers = [&program.settings, &self.results].map(wgpu::Buffer::as_entire_binding);
+        let resources = buffers.into_iter().chain(tile.iter().map(wgpu::BindingResource::TextureView));
+        let group = bind_group(gpu, &program.pipeline, 1, resources);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut dispatch = |queries: usize, timestamp_writes| {
             let mut pass =
@@ -101,7 +142,8 @@ impl Scratch {
             pass.set_pipeline(&program.pipeline);
             pass.set_bind_group(0, &program.texture_group, &[]);
             pass.set_bind_group(1, &group, &[]);
-            pass.dispatch_workgroups(queries.div_ceil(WORKGROUP_SIZE) as u32, 1, 1);
+            let across = queries.min(program.row_length).div_ceil(WORKGROUP_SIZE);
+            pass.dispatch_workgroups(across as u32, queries.div_ceil(program.row_length) as u32, 1);
         };
         // lavapipe compiles for a sampler when it first runs with it, which must not be timed.
         dispatch(1, None);

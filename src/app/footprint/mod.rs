@@ -1,0 +1,164 @@
+//! The Pixel tab: the texels and weights behind the pinned pixel.
+
+mod patch;
+
+use std::collections::BTreeMap;
+
+use eframe::egui::{CollapsingHeader, Grid, RichText, Ui};
+use patch::{Cells, Patch};
+
+use super::panel::{Action, Job, SIDES, Shown};
+use super::{theme, widgets};
+use crate::analysis::footprint::{self, Tap};
+use crate::{Result, Task};
+
+/// The most taps listed for a side.
+const LISTED_TAPS: usize = 32;
+
+#[derive(Default)]
+pub struct Footprint {
+    job: Job<Measured, [u32; 2]>,
+}
+
+struct Measured {
+    pixel: [u32; 2],
+    texture: crate::Texture,
+    footprints: [Result<footprint::Footprint>; 2],
+    /// For each level that either side read, each side's patch.
+    patches: BTreeMap<u32, [Option<Patch>; 2]>,
+}
+
+fn measure(shown: &Shown, task: &Task, pixel: [u32; 2]) -> Result<Measured> {
+    let texture = &shown.texture;
+    let footprints =
+        [0, 1].map(|side| footprint::of_pixel(task, &shown.side(side)?, texture, &shown.scene, pixel));
+    task.check()?;
+    let mut levels: BTreeMap<u32, Vec<(usize, Cells)>> = BTreeMap::new();
+    for (side, footprint) in footprints.iter().enumerate() {
+        let Ok(footprint) = footprint else { continue };
+        let effective = shown.side(side)?.effective(texture)?;
+        for share in &footprint.levels {
+            levels
+                .entry(share.level)
+                .or_default()
+                .push((side, Cells::new(footprint, share, texture, &effective)));
+        }
+    }
+    let mut patches: BTreeMap<u32, [Option<Patch>; 2]> = BTreeMap::new();
+    for (level, sides) in levels {
+        // One scale for both sides, so that they can be compared.
+        let radius = sides.iter().map(|(_, cells)| cells.radius()).fold(0, i64::max);
+        for (side, cells) in sides {
+            patches.entry(level).or_default()[side] =
+                Some(Patch::read(task, &shown.side(side)?, texture, cells, radius)?);
+        }
+    }
+    Ok(Measured { pixel, texture: texture.clone(), footprints, patches })
+}
+
+impl Footprint {
+    pub fn ui(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Vec<Action>) {
+        let Some(pixel) = shown.pinned else {
+            ui.label("Click a pixel to see the texels behind it, and the weight that each side gave them.");
+            if ui.button("Pin a pixel").clicked() {
+                actions.push(Action::Pin([shown.scene.size[0] * 5 / 8, shown.scene.size[1] / 4]));
+            }
+            return;
+        };
+        self.job.follow(ui.ctx(), shown, pixel, move |shown, task| measure(shown, task, pixel));
+        self.job.show(ui, |ui, measured| {
+            ui.strong(format!("Pixel {}, {}", measured.pixel[0], measured.pixel[1]));
+            for (side, footprint) in measured.footprints.iter().enumerate() {
+                widgets::card(ui, theme::side_colour(ui, side), |ui| match footprint {
+                    Ok(footprint) => summary(ui, side, footprint),
+                    Err(error) => drop(ui.label(widgets::sentence(format_args!("{}: {error}", SIDES[side])))),
+                });
+            }
+            for (level, patches) in &measured.patches {
+                level_row(ui, *level, patches, measured, shown);
+            }
+            if !measured.patches.is_empty() {
+                ui.small(
+                    "A disc's area is its texel's weight. The ellipse is the pixel itself, on the texture.",
+                );
+            }
+            for (side, footprint) in measured.footprints.iter().enumerate() {
+                footprint.iter().for_each(|footprint| tap_list(ui, side, footprint));
+            }
+        });
+    }
+}
+
+fn numbers(values: &[f64; 4], channels: usize) -> String {
+    values[..channels].iter().map(|value| widgets::rounded(*value, 4)).collect::<Vec<_>>().join("  ")
+}
+
+fn summary(ui: &mut Ui, side: usize, footprint: &footprint::Footprint) {
+    ui.label(format!("{} {}.", SIDES[side], footprint.summary()));
+    let values = |values| numbers(values, footprint.channels);
+    let residual =
+        format!("{}; weights sum to {:.4}", widgets::rounded(footprint.residual, 3), footprint.weight_sum);
+    Grid::new(("footprint values", side)).min_row_height(0.0).show(ui, |ui| {
+        for (name, tip, text) in [
+            ("level", "The mean of the levels read, by weight", format!("{:.3}", footprint.level)),
+            ("filtered", "What the backend returned", values(&footprint.sample)),
+            ("rebuilt", "The decoded texels, summed with the measured weights", values(&footprint.rebuilt)),
+            ("residual", "How far the two are apart. Weights are measured on float texels, and a backend may round other formats differently.", residual),
+        ] {
+            ui.label(RichText::new(name).small().weak()).on_hover_text(tip);
+            ui.small(text);
+            ui.end_row();
+        }
+    });
+    footprint.caveats.iter().for_each(|caveat| drop(ui.small(widgets::sentence(caveat))));
+}
+
+fn level_row(ui: &mut Ui, level: u32, patches: &[Option<Patch>; 2], measured: &Measured, shown: &Shown) {
+    let (texture, channels) = (&measured.texture, measured.texture.format().channels.into());
+    ui.add_space(4.0);
+    ui.columns(2, |columns| {
+        for (side, (ui, patch)) in columns.iter_mut().zip(patches).enumerate() {
+            let (name, colour) = (format!("{}, level {level}", SIDES[side]), theme::side_colour(ui, side));
+            let Some(patch) = patch else {
+                if measured.footprints[side].is_ok() {
+                    ui.weak(format!("{name}: not read"));
+                }
+                continue;
+            };
+            ui.colored_label(colour, format!("{name}: {:.1}%", 100.0 * patch.weight()));
+            let (response, hovered) = patch.ui(ui, ui.available_width(), colour, texture, &shown.display);
+            if !hovered.is_empty() {
+                response
+                    .on_hover_ui_at_pointer(|ui| hovered.iter().for_each(|tap| describe(ui, tap, channels)));
+            }
+            if patch.cells.elsewhere > 0.0 {
+                ui.small(format!("{:.1}% is out of view", 100.0 * patch.cells.elsewhere));
+            }
+        }
+    });
+}
+
+fn describe(ui: &mut Ui, tap: &Tap, channels: usize) {
+    let slice = if tap.slice > 0 { format!(", slice {}", tap.slice) } else { String::new() };
+    ui.label(format!("Level {}, texel {}, {}{slice}: weight {:.5}", tap.level, tap.x, tap.y, tap.weight));
+    let stored = tap.stored.map_or("compressed".into(), |stored| numbers(&stored, channels));
+    ui.small(format!("stored  {stored}\ndecoded  {}", numbers(&tap.decoded, channels)));
+}
+
+fn tap_list(ui: &mut Ui, side: usize, footprint: &footprint::Footprint) {
+    CollapsingHeader::new(format!("Texels of {}", SIDES[side])).show(ui, |ui| {
+        let mut taps: Vec<&Tap> = footprint.taps.iter().collect();
+        taps.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        taps.iter().take(LISTED_TAPS).for_each(|tap| describe(ui, tap, footprint.channels));
+        if taps.len() > LISTED_TAPS {
+            ui.weak(format!(
+                "and {} lighter ones, which the explain command lists",
+                taps.len() - LISTED_TAPS
+            ));
+        }
+        if let Some(border) = footprint.border {
+            ui.label(format!("Border: weight {:.5}", footprint.border_weight));
+            ui.small(format!("decoded  {}", numbers(&border, footprint.channels)));
+        }
+    });
+}
