@@ -1,12 +1,221 @@
-//! The Mips tab: every level, with its brightness and alpha coverage.
+//! The Mips tab: every level, with its brightness and alpha coverage, beside a correct rebuild.
 
-use eframe::egui::Ui;
+use std::path::Path;
 
-use super::panel::{Action, Shown};
+use eframe::egui::{Grid, Image, Label, RichText, TextureHandle, Ui, Vec2};
+
+use super::panel::{self, Action, Dialog, Job, Shown};
+use super::widgets;
+use crate::report::picture::{AlphaView, Display, Picture};
+use crate::support::Id;
+use crate::texture::mips::{self, Audit, Fault, Kernel, LevelAudit, Measure};
+use crate::texture::{Content, Layout, Mips, Shape, TextureOptions, convert, patterns, prepare, save};
+use crate::{Descriptor, Result, Samples, Task, Texture};
+
+/// The longest side of a level's picture: in its row, in points, and when hovered, in texels.
+const THUMBNAIL: f32 = 52.0;
+const PREVIEW: u32 = 256;
 
 #[derive(Default)]
-pub struct Levels {}
+pub struct Levels {
+    audit: Job<Audit, Id>,
+    /// For each level, its picture and the rebuilt one's.
+    pictures: Job<Vec<[TextureHandle; 2]>, (Id, Id, u32, Display)>,
+    dialog: Dialog,
+    saving: Job<String>,
+}
 
 impl Levels {
-    pub fn ui(&mut self, _ui: &mut Ui, _shown: &Shown, _actions: &mut Vec<Action>) {}
+    pub fn ui(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Vec<Action>) {
+        self.audit.follow_key(ui.ctx(), shown, shown.texture.id().clone(), |shown, task| {
+            mips::audit(&shown.texture, shown.preset.texture.keep_coverage, task)
+        });
+        if let Some(audit) = self.audit.value().filter(|_| !self.audit.is_stale()) {
+            let (rebuilt, ctx) = (audit.rebuilt.clone(), ui.ctx().clone());
+            let key = (shown.texture.id().clone(), rebuilt.id().clone(), shown.scene.layer, shown.display);
+            self.pictures.follow_key(ui.ctx(), shown, key, move |shown, task| {
+                let own = convert::expanded(&shown.texture, "to show it", task)?;
+                let upload = |texture, level| Ok(panel::upload(&ctx, &preview(texture, level, shown, task)?));
+                (0..own.layout().levels)
+                    .map(|level| Ok([upload(&own, level)?, upload(&rebuilt, level)?]))
+                    .collect()
+            });
+        }
+        self.save(ui, shown, actions);
+        let pictures =
+            self.pictures.value().filter(|_| !self.audit.is_stale()).map_or(&[][..], Vec::as_slice);
+        self.audit.show(ui, |ui, audit| {
+            findings(ui, audit, shown, actions);
+            ui.add_space(4.0);
+            table(ui, audit, pictures, shown.texture.meaning.content);
+        });
+    }
+
+    fn save(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Vec<Action>) {
+        let is_own = prepare::chosen_mips(&shown.stored, &shown.preset.texture_options()) == Mips::File;
+        ui.horizontal(|ui| {
+            let levels = shown.texture.layout().levels;
+            ui.label(match levels {
+                1 => "One level".to_owned(),
+                _ if is_own => format!("{levels} levels, the file's own"),
+                _ => format!("{levels} levels, built here"),
+            });
+            let tip = "Builds a chain with the Texture settings, and saves it as KTX2 or DDS";
+            if ui.button("Save mips…").on_hover_text(tip).clicked() {
+                let stem = Path::new(shown.file.trim_start_matches(patterns::PREFIX))
+                    .file_stem()
+                    .unwrap_or_default();
+                let name = format!("{}-mips.ktx2", stem.to_string_lossy());
+                self.dialog.save(
+                    ui.ctx(),
+                    "Save the rebuilt mips",
+                    &name,
+                    &[("KTX2 or DDS", &save::EXTENSIONS)],
+                );
+            }
+        });
+        match self.dialog.take() {
+            Some(Ok(path)) => {
+                let (stored, options) = (shown.stored.clone(), rebuilding(shown));
+                self.saving.start(ui.ctx(), move |task| {
+                    save::check_path(&path)?;
+                    let notes = save::file(&path, &prepare::prepare(&stored, &options, task)?, task)?;
+                    Ok([vec![format!("Saved {}.", path.display())], notes].concat().join(" "))
+                });
+            }
+            Some(Err(error)) => actions.push(Action::Error(error)),
+            None => {}
+        }
+        actions.extend(self.saving.take().map(|result| result.map_or_else(Action::Error, Action::Message)));
+        if self.saving.is_running() {
+            self.saving.show_progress(ui);
+        }
+    }
+}
+
+/// The user's options, with the file's own mips replaced by built ones.
+fn rebuilding(shown: &Shown) -> TextureOptions {
+    let options = &shown.preset.texture;
+    prepare::rebuilding(&TextureOptions {
+        mips: options.mips.filter(|&mips| mips != Mips::File),
+        ..options.clone()
+    })
+}
+
+fn findings(ui: &mut Ui, audit: &Audit, shown: &Shown, actions: &mut Vec<Action>) {
+    let mut offer = |ui: &mut Ui, label: &str, options: TextureOptions| {
+        if options != shown.preset.texture && ui.button(label).clicked() {
+            actions.push(Action::SetTextureOptions(options));
+        }
+    };
+    for finding in &audit.findings {
+        widgets::card(ui, ui.visuals().warn_fg_color, |ui| {
+            ui.label(&finding.message);
+            let correct = TextureOptions { mips_encoded: false, tint_mips: false, ..rebuilding(shown) };
+            match finding.fault {
+                Fault::Darkens | Fault::Brightens => offer(ui, "Rebuild the mips", correct),
+                Fault::Thins | Fault::Thickens => {
+                    offer(
+                        ui,
+                        "Rebuild and keep coverage",
+                        TextureOptions { keep_coverage: Some(audit.threshold), ..correct },
+                    );
+                }
+                Fault::Untagged => {
+                    offer(
+                        ui,
+                        "Read as sRGB",
+                        TextureOptions { content: Some(Content::Srgb), ..shown.preset.texture.clone() },
+                    );
+                }
+            }
+        });
+    }
+    if audit.levels.len() == 1 && audit.rebuilt.layout().levels > 1 {
+        offer(ui, "Build mips", rebuilding(shown));
+    } else if audit.findings.is_empty() && shown.texture.meaning.content.is_colour() {
+        ui.label("The levels keep their brightness and coverage.");
+    }
+}
+
+fn table(ui: &mut Ui, audit: &Audit, pictures: &[[TextureHandle; 2]], content: Content) {
+    let (word, tip) = match content {
+        Content::Data => ("mean", "The mean of the channels, in the stored units"),
+        _ => ("light", "Mean luminance in linear light, weighted by alpha. White is 1."),
+    };
+    let figures = |ui: &mut Ui, measure: &Measure| {
+        let line = |ui: &mut Ui, text: String| ui.add(Label::new(RichText::new(text).small()).extend());
+        line(ui, format!("{word} {}", widgets::rounded(measure.brightness, 3))).on_hover_text(tip);
+        if let Some(coverage) = measure.coverage {
+            let tip = format!("The share of texels whose alpha is at least {}", audit.threshold);
+            line(ui, format!("cover {:.1}%", 100.0 * coverage)).on_hover_text(tip);
+        }
+    };
+    Grid::new("levels").striped(true).min_col_width(0.0).spacing([6.0, 4.0]).show(ui, |ui| {
+        ui.label("");
+        ui.strong("Sampled");
+        ui.strong("Correct rebuild")
+            .on_hover_text("Box mips in linear light, weighted by alpha, with coverage kept");
+        ui.end_row();
+        for LevelAudit { level, size, measured, rebuilt } in &audit.levels {
+            let is_faulty = audit.findings.iter().any(|finding| finding.level == *level);
+            let colour = if is_faulty { ui.visuals().warn_fg_color } else { ui.visuals().text_color() };
+            ui.colored_label(colour, level.to_string());
+            for (column, measure) in [measured, rebuilt].into_iter().enumerate() {
+                ui.horizontal(|ui| {
+                    thumbnail(ui, pictures.get(*level as usize).map(|pair| &pair[column]), *level);
+                    ui.vertical(|ui| {
+                        ui.spacing_mut().item_spacing.y = 0.0;
+                        let axes = if audit.levels[0].size[2] > 1 { 3 } else { 2 };
+                        let size = size.map(|side| side.to_string())[..axes].join("x");
+                        ui.add(Label::new(RichText::new(size).small().weak()).extend());
+                        figures(ui, measure);
+                    });
+                });
+            }
+            ui.end_row();
+        }
+    });
+}
+
+fn thumbnail(ui: &mut Ui, picture: Option<&TextureHandle>, level: u32) {
+    let Some(picture) = picture else {
+        ui.allocate_space(Vec2::splat(THUMBNAIL));
+        return;
+    };
+    let image = |side: f32| {
+        // A 1D texture, or a very thin one, is still drawn as a visible strip.
+        let size = (picture.size_vec2() * side / picture.size_vec2().max_elem()).max(Vec2::splat(side / 4.0));
+        Image::new((picture.id(), size)).alt_text(format!("level {level}"))
+    };
+    ui.add_sized(Vec2::splat(THUMBNAIL), image(THUMBNAIL)).on_hover_ui(|ui| {
+        ui.add(image(PREVIEW as f32));
+    });
+}
+
+/// One slice of a level: the scene's layer, a cube's first face, or the middle of a volume.
+/// A large one is shrunk correctly, so that it looks as bright as it is.
+fn preview(texture: &Texture, level: u32, shown: &Shown, task: &Task) -> Result<Picture> {
+    let layout = texture.layout();
+    let [width, height, depth] = layout.level_size(level);
+    let slice = depth / 2 + shown.scene.layer.min(layout.layers - 1) * layout.shape.faces();
+    let mut texels = texture.levels()[level as usize].clone();
+    if layout.slices(level) > 1 {
+        let length = texels.bytes().len() / layout.slices(level) as usize;
+        texels = texels.bytes()[slice as usize * length..][..length].to_vec().into();
+    }
+    let mut flat =
+        texture.derived(Layout::new(layout.format, Shape::D2, [width, height, 1]), vec![texels])?;
+    let shrinks = width.max(height).div_ceil(PREVIEW).next_power_of_two().ilog2();
+    if shrinks > 0 {
+        flat = mips::build(&flat, Kernel::Box, false, task)?;
+    }
+    let [width, height, _] = flat.layout().level_size(shrinks);
+    let unit = layout.format.scalar.full_scale();
+    let value = |index: u32| {
+        flat.stored(shrinks, [index % width, index / width, 0]).map(|value| (value / unit) as f32)
+    };
+    let samples = Samples::from_floats((0..width * height).map(value).collect());
+    let display = Display { alpha: AlphaView::Checker, ..shown.display };
+    Ok(display.picture(&samples, [width, height], &shown.texture, &Descriptor::ZEROED))
 }

@@ -57,6 +57,14 @@ pub fn chosen_mips(stored: &Texture, options: &TextureOptions) -> Mips {
     }
 }
 
+/// `options`, changed to build a chain wherever they leave the mips open or turn them off.
+pub fn rebuilding(options: &TextureOptions) -> TextureOptions {
+    let mips = options.mips.filter(|&mips| mips != Mips::None).unwrap_or(Mips::Box);
+    // A compressed format cannot be kept, since nothing here encodes blocks.
+    let format = options.format.filter(|format| mips == Mips::File || format.block().is_none());
+    TextureOptions { mips: Some(mips), resource: None, format, ..options.clone() }
+}
+
 /// A block format's sRGB variant and the content follow each other, whichever the user named.
 fn with_content(stored: &Texture, options: &TextureOptions) -> Result<Texture> {
     let mut texture = stored.clone();

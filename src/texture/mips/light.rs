@@ -101,7 +101,8 @@ impl<R: Real, const N: usize> Light<R, N> {
         Self { weighted, ..Self::new(texture, content) }
     }
 
-    fn new(texture: &Texture, content: Content) -> Self {
+    /// Decodes as `content`, without weighting.
+    pub fn new(texture: &Texture, content: Content) -> Self {
         let format = texture.format();
         let colours = texture.meaning.alpha_lane(format.channels).unwrap_or(format.channels.into());
         let srgb_lanes = if content == Content::Srgb { colours } else { 0 };

@@ -1,12 +1,16 @@
 //! Building mip levels, and checking a file's own.
 
 mod adjust;
+mod audit;
 mod kernel;
 mod light;
+mod measure;
 mod shrink;
 
 pub use adjust::{keep_coverage, level_colour, tint};
+pub use audit::{Audit, Fault, Finding, LevelAudit, audit};
 pub use kernel::Kernel;
+pub use measure::{Measure, measure};
 
 use super::{Scalar, Texels, Texture, convert};
 use crate::{Result, Task};
