@@ -27,6 +27,7 @@ lint:
 
 bench: release
 	@scripts/setup.sh test
+	cargo build --release --locked --example time-statistics
 	target/release/texelscope bench --suite
 	$(TEXELSCOPE_TEST_VENV)/bin/python benches/peers.py
 

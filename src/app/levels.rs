@@ -185,7 +185,8 @@ fn thumbnail(ui: &mut Ui, picture: Option<&TextureHandle>, level: u32) {
     };
     let image = |side: f32| {
         // A 1D texture, or a very thin one, is still drawn as a visible strip.
-        let size = (picture.size_vec2() * side / picture.size_vec2().max_elem()).max(Vec2::splat(side / 4.0));
+        let size = (picture.resolution_vec2() * side / picture.resolution_vec2().max_elem())
+            .max(Vec2::splat(side / 4.0));
         Image::new((picture.id(), size)).alt_text(format!("level {level}"))
     };
     ui.add_sized(Vec2::splat(THUMBNAIL), image(THUMBNAIL)).on_hover_ui(|ui| {

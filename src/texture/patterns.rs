@@ -178,7 +178,8 @@ fn foliage([x, y, _]: [u32; 3]) -> [u8; 4] {
     let (dx, dy) = (from_middle(x, 64), from_middle(y, 64));
     let (reach, twist) = (dx.hypot(dy) / 31.0, f64::from(x / 64 + 3 * (y / 64)));
     let across = (5.5 * dy.atan2(dx) + twist + 2.0 * reach).sin().abs();
-    if across < 0.9 * (1.0 - reach * reach) {
+    let width = 0.55 + 0.03 * f64::from((7 * (x / 64 + 4 * (y / 64))) % 16);
+    if across < width * (1.0 - reach * reach) {
         [(50.0 + 90.0 * reach) as u8, (130.0 + 80.0 * reach) as u8, 48, 255]
     } else {
         [0; 4]

@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use strum::IntoEnumIterator;
+use texelscope::backend::Support;
 use texelscope::descriptor::{self, AddressMode, Field, FilterMode, Overrides, ReadMode};
 use texelscope::export::import::{self, Api, Imported, Language};
 use texelscope::export::{self, Request, Target};
@@ -395,13 +396,15 @@ fn round_trip(target: &str, layout: Layout, descriptor: Descriptor) -> (export::
     let export = export::export(Target::named(target).unwrap(), &request).unwrap();
     let file = &export.files[0];
     let mut all = import::read(&file.text, Language::of(file.name.as_ref())).unwrap();
-    assert_eq!((all.len(), &all[0].problems[..]), (1, &[][..]), "{}", file.text);
+    // wgpu blends two samplers to emulate a border colour.
+    assert!(all.len() == 1 || target == "wgpu", "{}", file.text);
+    assert_eq!(all[0].problems, [], "{}", file.text);
     assert_eq!(all[0].api.to_string(), target);
     (export, all.remove(0))
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, failure_persistence: None, rng_seed: prop::test_runner::RngSeed::Fixed(6), ..ProptestConfig::default() })]
+    #![proptest_config(common::seeded(48))]
 
     #[test]
     fn export_then_import_keeps_every_field_that_the_struct_holds(descriptor in any_descriptor(), is_float: bool) {
@@ -426,6 +429,21 @@ proptest! {
             changed.retain(|field| !absent.contains(field));
             prop_assert_eq!(changed, [], "{}", export.files[0].text);
         }
+    }
+
+    #[test]
+    fn export_then_import_keeps_what_a_wgpu_sampler_holds(descriptor in any_descriptor(), is_bevy: bool) {
+        use Field::*;
+        let layout = Layout::new(Format::UCHAR4, Shape::D3, [8; 3]).mipmapped(4);
+        let descriptor = Descriptor { read_mode: descriptor::ReadMode::NormalizedFloat, seamless_cubemap: false, ..descriptor };
+        let effective = descriptor::check(&descriptor, &layout).effective().unwrap();
+        let (export, import) = round_trip(if is_bevy { "bevy" } else { "wgpu" }, layout, descriptor);
+        // A field that the shader emulates, or that is lost, is not in the sampler.
+        let held = [AddressMode, FilterMode, MaxAnisotropy, MipmapFilterMode, MinMipmapLevelClamp, MaxMipmapLevelClamp];
+        let is_native = |field: &Field| export.fields.iter().any(|entry| entry.field == *field && entry.support == Support::Native);
+        let mut changed = import.descriptor.differences(&effective);
+        changed.retain(|field| held.contains(field) && is_native(field));
+        prop_assert_eq!(changed, [], "{}", export.files[0].text);
     }
 
     #[test]

@@ -204,7 +204,15 @@ pub(super) fn last_segment(path: &str) -> &str {
 /// Whether `source` could hold a descriptor at all.
 pub(super) fn is_mentioned(source: &str) -> bool {
     let words = SCHEMAS.iter().flat_map(|schema| schema.prefixes.iter().chain([&schema.type_name]));
-    words.chain(&["create_sampler", "ImageSampler::", "ImagePlugin::"]).any(|word| source.contains(word))
+    words
+        .chain(&[
+            "CreateTextureObject",
+            "TexObjectCreate",
+            "create_sampler",
+            "ImageSampler::",
+            "ImagePlugin::",
+        ])
+        .any(|word| source.contains(word))
 }
 
 pub(super) fn is_member(name: &str) -> bool {

@@ -12,7 +12,7 @@ mod value;
 use std::path::Path;
 
 use serde::Serialize;
-use strum::{Display, EnumIter};
+use strum::{Display, EnumIter, IntoEnumIterator};
 
 pub use api::Api;
 
@@ -82,7 +82,7 @@ impl std::fmt::Display for Problem {
 }
 
 /// Every descriptor in `source`, in the order of the lines. Finding none is an error.
-/// Without a language, the one that parses best is taken.
+/// Without a language, the one that finds any and parses best is taken.
 pub fn read(source: &str, language: Option<Language>) -> Result<Vec<Imported>> {
     if source.len() > MAX_BYTES {
         bad_input!("the source is over the limit of {} MiB", MAX_BYTES >> 20);
@@ -90,10 +90,17 @@ pub fn read(source: &str, language: Option<Language>) -> Result<Vec<Imported>> {
     // A byte order mark, old Mac line ends, and the no-break spaces of code copied from a web page.
     let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let source = source.replace('\u{a0}', " ");
-    let mut found = Vec::new();
-    if api::is_mentioned(&source) {
+    let (mut found, mut least_damage) = (Vec::new(), usize::MAX);
+    let languages = Language::iter().filter(|each| language.is_none_or(|given| given == *each));
+    for language in languages.filter(|_| api::is_mentioned(&source)) {
         let program = syntax::parse(&source, language)?;
-        found = fields::imports(trace::run(&program, &source), &program, &source);
+        let imports = fields::imports(trace::run(&program, &source), &program, &source);
+        if !imports.is_empty() && program.damage < least_damage {
+            (found, least_damage) = (imports, program.damage);
+        }
+        if least_damage == 0 {
+            break;
+        }
     }
     if found.is_empty() {
         bad_input!(

@@ -13,7 +13,7 @@ const BRIGHTNESS_SLACK: f64 = 0.03;
 /// It must also pass what rounding can do, in 8-bit codes. Block compression rounds to 5 or 6 bits.
 const CODE_SLACK: f64 = 1.5;
 const COMPRESSED_CODE_SLACK: f64 = 3.0;
-/// A change of coverage counts from this share of level 0's.
+/// A change of coverage counts from this share of level 0's, and from half a texel.
 const COVERAGE_SLACK: f64 = 0.1;
 
 #[derive(Clone, Debug, Serialize)]
@@ -34,6 +34,12 @@ pub struct LevelAudit {
     #[serde(flatten)]
     pub measured: Measure,
     pub rebuilt: Measure,
+}
+
+impl LevelAudit {
+    fn texels(&self) -> u64 {
+        self.size.map(u64::from).iter().product()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq, Serialize)]
@@ -97,8 +103,7 @@ struct Judge<'a> {
 impl Judge<'_> {
     /// Level 1, and the later ones that are large enough to judge.
     fn judged(&self) -> impl Iterator<Item = &LevelAudit> {
-        let texels = |level: &LevelAudit| level.size.map(u64::from).iter().product::<u64>();
-        self.levels[1..].iter().filter(move |level| level.level == 1 || texels(level) >= FEWEST_TEXELS)
+        self.levels[1..].iter().filter(|level| level.level == 1 || level.texels() >= FEWEST_TEXELS)
     }
 
     /// The level whose brightness is furthest from what it should be, and by what share, if that counts.
@@ -195,7 +200,8 @@ impl Judge<'_> {
         let change = |level: &LevelAudit| {
             let (got, kept) = (level.measured.coverage?, level.rebuilt.coverage?);
             // Where many texels have one alpha, no scaling can keep the coverage, but the loss is still real.
-            ((got - top).abs() > COVERAGE_SLACK * top).then_some((level.level, got, kept))
+            let slack = (COVERAGE_SLACK * top).max(0.5 / level.texels() as f64);
+            ((got - top).abs() > slack).then_some((level.level, got, kept))
         };
         let worse = |a: (u32, f64, f64), b: (u32, f64, f64)| {
             if (b.1 - top).abs() > (a.1 - top).abs() { b } else { a }

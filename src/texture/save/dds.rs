@@ -1,6 +1,8 @@
 //! DDS, with the DX10 header.
 
-use ddsfile::{AlphaMode, Caps, Caps2, D3D10ResourceDimension, DxgiFormat, Header, Header10};
+use ddsfile::{
+    AlphaMode, Caps, Caps2, D3D10ResourceDimension, DxgiFormat, Header, Header10, PixelFormatFlags,
+};
 use num_traits::FromPrimitive;
 
 use crate::texture::{Content, Shape, Texture};
@@ -29,6 +31,8 @@ pub fn bytes(texture: &Texture, notes: &mut Vec<String>) -> Result<Vec<u8>> {
         capabilities,
     )
     .map_err(Error::input)?;
+    // The library also sets the RGB flag, which makes some readers look for channel masks.
+    (header.spf.flags, header.spf.rgb_bit_count) = (PixelFormatFlags::FOURCC, None);
     header.caps.set(Caps::COMPLEX, header.caps.contains(Caps::COMPLEX) || shape.is_cube());
     let alpha = match texture.meaning.premultiplied {
         _ if layout.format.channels != 4 => AlphaMode::Unknown,

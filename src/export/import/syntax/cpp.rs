@@ -35,7 +35,19 @@ impl Lower<'_> {
             "unary_expression" => {
                 Kind::Unary(self.field_text(node, "operator")?.to_owned(), self.field(node, "argument"))
             }
-            "binary_expression" => self.binary(node)?,
+            "binary_expression" => match self.binary(node)? {
+                // A stream writes to its right side, as a call could.
+                Kind::Binary(operator, left, right)
+                    if operator == ">>" && matches!(right.kind, Kind::Name(_)) =>
+                {
+                    let read = Kind::Call(
+                        Box::new(self.unknown(node)),
+                        vec![Item { name: None, index: None, value: *right }],
+                    );
+                    Kind::Other(vec![*left, self.at(node, read)])
+                }
+                other => other,
+            },
             "assignment_expression" => self.assignment(node),
             "update_expression" => {
                 let one = Box::new(self.at(node, Kind::Literal(Value::Int(1))));
@@ -91,7 +103,7 @@ impl Lower<'_> {
                 self.each(node, self.text(name), over, body)
             }
             "class_specifier" | "struct_specifier" | "namespace_definition" | "enum_specifier" => {
-                let name = self.field_text(node, "name").map(str::to_owned);
+                let name = self.field_text(node, "name").map(str::to_owned).or(self.owner.clone());
                 let outer = std::mem::replace(&mut self.owner, name);
                 let body = self.field(node, "body");
                 self.owner = outer;

@@ -6,7 +6,6 @@ mod rust;
 
 use std::collections::HashMap;
 
-use strum::IntoEnumIterator;
 use tree_sitter::{Node, Parser, Tree};
 
 use super::value::Value;
@@ -106,21 +105,15 @@ pub enum Storage {
 pub struct Program {
     pub language: Language,
     pub root: Expr,
+    /// How many bytes did not parse.
+    pub damage: usize,
     /// Syntax errors that swallowed a descriptor's member.
     pub unread: Vec<Span>,
 }
 
-pub fn parse(source: &str, language: Option<Language>) -> Result<Program> {
-    let mut parses = Vec::new();
-    for language in Language::iter().filter(|each| language.is_none_or(|given| given == *each)) {
-        let tree = tree(source, language);
-        let damage: usize = errors(&tree).iter().map(|error| 1 + error.byte_range().len()).sum();
-        parses.push((damage, language, tree));
-        if damage == 0 {
-            break;
-        }
-    }
-    let (_, language, tree) = parses.into_iter().min_by_key(|parse| parse.0).expect("a language was tried");
+pub fn parse(source: &str, language: Language) -> Result<Program> {
+    let tree = tree(source, language);
+    let errors = errors(&tree);
     let mut lower = Lower::new(source, language);
     let root = lower.expr(tree.root_node());
     if let Some(line) = lower.too_deep {
@@ -133,9 +126,9 @@ pub fn parse(source: &str, language: Option<Language>) -> Result<Program> {
             !is_whole.iter().any(|kind| part.kind().contains(kind)) && names_member(lower.text(part))
         })
     };
-    let unread =
-        errors(&tree).iter().filter(|error| swallowed(error)).map(|error| lower.span(*error)).collect();
-    Ok(Program { language, root, unread })
+    let unread = errors.iter().filter(|error| swallowed(error)).map(|error| lower.span(*error)).collect();
+    let damage = errors.iter().map(|error| 1 + error.byte_range().len()).sum();
+    Ok(Program { language, root, damage, unread })
 }
 
 fn tree(source: &str, language: Language) -> Tree {
