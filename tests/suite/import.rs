@@ -230,6 +230,16 @@ fn several_descriptors_are_kept_apart() {
 }
 
 #[test]
+fn a_member_is_read_where_it_is_filled() {
+    let source = "class Texture {
+        void create() { cudaCreateTextureObject(&object, &resource, &desc, nullptr); }
+        Texture() { memset(&desc, 0, sizeof desc); this->desc.sRGB = 1; }
+        cudaTextureDesc desc;
+    };";
+    assert_clean(source, Language::Cpp, zeroed("sRGB=1"));
+}
+
+#[test]
 fn reads_cudarc() {
     let expected =
         zeroed("addressMode=border filterMode=linear normalizedCoords=1 maxMipmapLevelClamp=9 borderColor=1");
@@ -437,7 +447,11 @@ proptest! {
         let layout = Layout::new(Format::UCHAR4, Shape::D3, [8; 3]).mipmapped(4);
         let descriptor = Descriptor { read_mode: descriptor::ReadMode::NormalizedFloat, seamless_cubemap: false, ..descriptor };
         let effective = descriptor::check(&descriptor, &layout).effective().unwrap();
-        let (export, import) = round_trip(if is_bevy { "bevy" } else { "wgpu" }, layout, descriptor);
+        let target = if is_bevy { "bevy" } else { "wgpu" };
+        // Where the shader filters by itself, there is no sampler to read.
+        let text = &export::export(Target::named(target).unwrap(), &Request::new(layout, descriptor, Fetch::Base)).unwrap().files[0].text;
+        prop_assume!(text.contains("SamplerDescriptor"));
+        let (export, import) = round_trip(target, layout, descriptor);
         // A field that the shader emulates, or that is lost, is not in the sampler.
         let held = [AddressMode, FilterMode, MaxAnisotropy, MipmapFilterMode, MinMipmapLevelClamp, MaxMipmapLevelClamp];
         let is_native = |field: &Field| export.fields.iter().any(|entry| entry.field == *field && entry.support == Support::Native);

@@ -35,13 +35,14 @@ pub fn imports(found: Vec<Found>, program: &Program, source: &str) -> Vec<Import
             if record.schema.is_some() { certain.push(imported) } else { hinted.push(imported) }
         }
     }
-    // A variable that only looks like a descriptor counts when there is nothing better, as in a pasted fragment.
-    let mut imports = if certain.is_empty() { hinted } else { certain };
-    imports.sort_by_key(|import| import.line);
-    imports.dedup();
+    certain.sort_by_key(|import| import.line);
+hinted.sort_by_key(|import| import.line);
+// A variable that only looks like a descriptor, as in a pasted fragment, comes after the declared ones.
+let mut imports = [certain, hinted].concat();
+imports.dedup();
     for span in &program.unread {
-        let nearest = imports.partition_point(|import| import.line <= span.line).saturating_sub(1);
-        if let Some(import) = imports.get_mut(nearest) {
+        let distance = |import: &&mut Imported| (import.line > span.line, import.line.abs_diff(span.line));
+if let Some(import) = imports.iter_mut().min_by_key(distance) {
             let message =
                 format!("{} may be set in `{}`, which does not parse", import.name, quote(*span, source));
             import.problems.push(Problem {
@@ -103,7 +104,7 @@ impl<'a> Reader<'a> {
         self.strays();
         self.unset_members();
         self.problems.sort_by_key(|problem| problem.line);
-        self.problems.dedup();
+        self.problems.dedup_by(|a, b| (a.line, &a.message) == (b.line, &b.message));
         let overrides = self.overrides();
         let Self { name, line, descriptor, problems, .. } = self;
         Imported { name: name.to_owned(), line, api, descriptor, overrides, problems }
@@ -146,7 +147,7 @@ impl<'a> Reader<'a> {
     fn report_unknown(&mut self, name: &str, cell: &Cell, field: Field) {
         let code = quote(cell.span, self.source);
         let reason = match cell.value.bits().conditional {
-            true => format!("depends on a condition that is not a constant (`{code}`)"),
+            true => "depends on a condition that is not a constant".into(),
             false => format!("is `{code}`, which is not a constant"),
         };
         self.report(name, cell.span.line, &reason, Some(field));
@@ -156,7 +157,8 @@ impl<'a> Reader<'a> {
         let axis =
             ["address_mode_u", "address_mode_v", "address_mode_w"].iter().position(|axis| *axis == member);
         let part = axis.or((api::parts(member) > 1).then_some(index));
-        let name = if api::parts(member) > 1 && !self.schema.is_sampler() {
+        let is_like_the_rest = (0..api::parts(member)).all(|other| self.cell(member, other) == self.cell(member, index));
+let name = if !is_like_the_rest {
             format!("{member}[{index}]")
         } else {
             member.into()
@@ -195,7 +197,8 @@ impl<'a> Reader<'a> {
             let is_on = (bits.ones & bit != 0) != (field == Field::ReadMode);
             self.descriptor.set(field, if is_on { "1" } else { "0" }).expect("0 and 1 are valid");
             if let Some(cell) = self.cell("flags", 0).filter(|_| (bits.ones | bits.zeros) & bit == 0) {
-                self.report_unknown(&format!("flags ({flag}, for {field})"), cell, field);
+                let name = if bits.ones | bits.zeros == 0 { "flags".into() } else { format!("flags ({flag}, for {field})") };
+self.report_unknown(&name, cell, field);
                 self.undecided.push((field, 0));
             }
         }

@@ -81,7 +81,7 @@ impl std::fmt::Display for Problem {
     }
 }
 
-/// Every descriptor in `source`, in the order of the lines. Finding none is an error.
+/// Every descriptor in `source`, in the order of the lines, undeclared variables last. Finding none is an error.
 /// Without a language, the one that finds any and parses best is taken.
 pub fn read(source: &str, language: Option<Language>) -> Result<Vec<Imported>> {
     if source.len() > MAX_BYTES {

@@ -38,7 +38,7 @@ pub fn tint(texture: &Texture, task: &Task) -> Result<Texture> {
         let colour = level_colour(level).map(|code| f64::from(code) / 255.0);
         let colour = if meaning.content == Content::Linear { colour.map(srgb::to_linear) } else { colour };
         let mut bytes = texels.bytes().to_vec();
-        rewrite(format, &mut bytes, |texel| {
+        rewrite(format, &mut bytes, |_, texel| {
             let white = if meaning.premultiplied { texel[3] } else { unit };
             (0..3).for_each(|lane| texel[lane] = (texel[lane] + colour[lane] * white) / 2.0);
         });
@@ -61,7 +61,8 @@ pub fn keep_coverage(texture: &Texture, threshold: f32, task: &Task) -> Result<T
     let pictures = (layout.layers * layout.shape.faces()) as usize;
     let alphas = |bytes: &[u8]| -> Vec<f64> {
         let texels = bytes.par_chunks_exact(format.row_bytes(1) as usize);
-        texels.map(|texel| format.scalar.read(texel, lane)).filter(|alpha| !alpha.is_nan()).collect()
+        // `max` takes NaN as 0.
+texels.map(|texel| format.scalar.read(texel, lane).max(0.0)).collect()
     };
     let top = texture.levels()[0].bytes();
     let share = |bytes: &[u8]| {
@@ -79,10 +80,10 @@ pub fn keep_coverage(texture: &Texture, threshold: f32, task: &Task) -> Result<T
         task.report("Keeping coverage", 0.0)?;
         let mut bytes = texels.bytes().to_vec();
         for (picture, &share) in bytes.chunks_mut(texels.bytes().len() / pictures).zip(&shares) {
-            let Some(divide) = dividing_alpha(alphas(picture), share, cutoff) else { continue };
-            rewrite(format, picture, |texel| {
+            let Some((divide, passes)) = choose(&alphas(picture), share, cutoff) else { continue };
+rewrite(format, picture, |index, texel| {
                 let (old, scaled) = (texel[lane], (texel[lane] * cutoff / divide).min(unit));
-                texel[lane] = if old >= divide { scaled.max(cutoff) } else { scaled.min(failing) };
+                texel[lane] = if passes[index] { scaled.max(cutoff) } else { scaled.min(failing) };
                 if meaning.premultiplied && old > 0.0 {
                     let gain = texel[lane] / old;
                     texel[..lane].iter_mut().for_each(|value| {
@@ -114,23 +115,35 @@ pub(super) fn cutoff(format: Format, threshold: f32) -> Result<f64> {
     Ok(scalar.read(&stored, 0))
 }
 
-/// The alpha that `share` of `alphas` reach, as nearly as equal values allow. None if `cutoff` already is.
-fn dividing_alpha(mut alphas: Vec<f64>, share: f64, cutoff: f64) -> Option<f64> {
-    let wanted = share * alphas.len() as f64;
-    let rank = (wanted as usize).min(alphas.len().checked_sub(1)?);
-    let pivot = *alphas.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1;
-    let miss = |divide: f64| (alphas.iter().filter(|&&alpha| alpha >= divide).count() as f64 - wanted).abs();
-    // Either the texels equal to the pivot pass, or they fail. The first of equal choices wins.
-    let choices = [cutoff, pivot, pivot.next_up()].into_iter().filter(|divide| *divide > f64::MIN_POSITIVE);
-    choices.min_by(|a, b| miss(*a).total_cmp(&miss(*b))).filter(|divide| *divide != cutoff)
+/// Which texels should pass for `share` of them to, and the lowest alpha among those. None if `cutoff`
+/// already gives that share.
+fn choose(alphas: &[f64], share: f64, cutoff: f64) -> Option<(f64, Vec<bool>)> {
+    let count = |test: &dyn Fn(f64) -> bool| alphas.iter().filter(|&&alpha| test(alpha)).count();
+    let visible = count(&|alpha| alpha > 0.0);
+    let wanted = ((share * alphas.len() as f64).round() as usize).min(visible);
+    if wanted == count(&|alpha| alpha >= cutoff) {
+        return None;
+    }
+    let divide = *alphas.to_vec().select_nth_unstable_by(wanted.saturating_sub(1), |a, b| b.total_cmp(a)).1;
+    // A fence shrinks to texels of one alpha, which no scale can part. An evenly spread share of them passes.
+    let (ties, places) = (count(&|alpha| alpha == divide), wanted - count(&|alpha| alpha > divide));
+    let mut credit = 0;
+    let passes = |&alpha: &f64| {
+        if alpha != divide {
+            return alpha > divide;
+        }
+        credit = credit % ties + places;
+        credit >= ties
+    };
+    Some((divide, alphas.iter().map(passes).collect()))
 }
 
-/// Lets `change` edit the stored numbers of each texel.
-fn rewrite(format: Format, bytes: &mut [u8], change: impl Fn(&mut [f64]) + Sync) {
-    bytes.par_chunks_mut(RUN * format.row_bytes(1) as usize).for_each(|run| {
+/// Lets `change` edit the stored numbers of each texel, which it gets with its index.
+fn rewrite(format: Format, bytes: &mut [u8], change: impl Fn(usize, &mut [f64]) + Sync) {
+    bytes.par_chunks_mut(RUN * format.row_bytes(1) as usize).enumerate().for_each(|(number, run)| {
         let mut values = vec![0.0; run.len() / format.scalar.bytes()];
         numbers::read(format.scalar, run, &mut values, |value| value);
-        values.chunks_exact_mut(format.lanes()).for_each(&change);
+        (number * RUN..).zip(values.chunks_exact_mut(format.lanes())).for_each(|(index, texel)| change(index, texel));
         numbers::write(format.scalar, &values, run);
     });
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::measure::measure_from;
 use super::{Kernel, Measure, build, keep_coverage, measure};
 use crate::texture::{Content, Scalar, Texture, convert, srgb};
 use crate::{Result, Task};
@@ -67,11 +68,11 @@ pub fn audit(texture: &Texture, threshold: Option<f32>, task: &Task) -> Result<A
     let plain = convert::expanded(texture, "to measure it", task)?;
     let measured = measure(&plain, threshold, task)?;
     let mut rebuilt = build(&plain, Kernel::Box, false, task)?;
-    let mut reference = measure(&rebuilt, threshold, task)?;
+    let mut reference = [vec![measured[0]], measure_from(1, &rebuilt, threshold, task)?].concat();
     if measured[0].coverage.is_some_and(|coverage| coverage > 0.0 && coverage < 1.0) {
         rebuilt = keep_coverage(&rebuilt, threshold, task)?;
         // Scaling alpha changes its weights, so the brightness stays that of the plain average.
-        for (level, kept) in reference.iter_mut().zip(measure(&rebuilt, threshold, task)?) {
+        for (level, kept) in reference[1..].iter_mut().zip(measure_from(1, &rebuilt, threshold, task)?) {
             *level = Measure { brightness: level.brightness, ..kept };
         }
     }
@@ -169,7 +170,7 @@ impl Judge<'_> {
         let format = self.texture.format();
         if self.texture.meaning.content != Content::Linear
             || format.scalar != Scalar::U8
-            || format.channels < 3
+            || (format.channels < 3 && !self.texture.meaning.grey)
         {
             return Ok(None);
         }
@@ -182,7 +183,7 @@ impl Judge<'_> {
     /// Names the usual mistake, if making it on purpose gives about the same brightness.
     fn cause(&self, level: usize) -> Result<&'static str> {
         let careless = build(self.texture, Kernel::Box, true, self.task)?;
-        let careless = measure(&careless, self.threshold, self.task)?[level].brightness;
+        let careless = measure_from(level, &careless, self.threshold, self.task)?[0].brightness;
         let LevelAudit { measured, rebuilt, .. } = self.levels[level];
         let explains =
             (measured.brightness - careless).abs() < (measured.brightness - rebuilt.brightness).abs() / 3.0;
@@ -199,7 +200,7 @@ impl Judge<'_> {
         let top = self.levels[0].measured.coverage.filter(|&top| top > 0.0)?;
         let change = |level: &LevelAudit| {
             let (got, kept) = (level.measured.coverage?, level.rebuilt.coverage?);
-            // Where many texels have one alpha, no scaling can keep the coverage, but the loss is still real.
+            
             let slack = (COVERAGE_SLACK * top).max(0.5 / level.texels() as f64);
             ((got - top).abs() > slack).then_some((level.level, got, kept))
         };
@@ -210,13 +211,9 @@ impl Judge<'_> {
         let (fault, verb) =
             if got < top { (Fault::Thins, "thins out") } else { (Fault::Thickens, "thickens") };
         let [top, got, kept] = [top, got, kept].map(|share| 100.0 * share);
-        let remedy = if (kept - top).abs() < (got - top).abs() {
-            format!(" Keeping coverage gives {kept:.1}%.")
-        } else {
-            String::new()
-        };
         let message = format!(
-            "Under an alpha test at {}, the texture {verb}: {top:.1}% of level 0 passes, and {got:.1}% of level {level}.{remedy}",
+            "Under an alpha test at {}, the texture {verb}: {top:.1}% of level 0 passes, and {got:.1}% of level {level}. \
+             Keeping coverage gives {kept:.1}%.",
             self.threshold
         );
         Some(Finding { fault, level, message })

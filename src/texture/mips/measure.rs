@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::adjust;
 use super::light::{Light, RUN};
-use crate::texture::{Texture, convert};
+use crate::texture::{Texels, Texture, convert};
 use crate::{Result, Task};
 
 /// Of one level, over all of its slices. Texels with a NaN or an infinity are left out of the means.
@@ -22,16 +22,21 @@ pub struct Measure {
 
 /// Measures every level. A texel passes the alpha test if its alpha is at least `threshold`.
 pub fn measure(texture: &Texture, threshold: f32, task: &Task) -> Result<Vec<Measure>> {
+    measure_from(0, texture, threshold, task)
+}
+
+/// Measures the levels from `first` on.
+pub(super) fn measure_from(first: usize, texture: &Texture, threshold: f32, task: &Task) -> Result<Vec<Measure>> {
     let texture = convert::expanded(texture, "to measure it", task)?;
     let cutoff = adjust::cutoff(texture.format(), threshold)?;
     match texture.format().lanes() {
-        1 => levels::<1>(&texture, cutoff, task),
-        2 => levels::<2>(&texture, cutoff, task),
-        _ => levels::<4>(&texture, cutoff, task),
+        1 => levels::<1>(first, &texture, cutoff, task),
+        2 => levels::<2>(first, &texture, cutoff, task),
+        _ => levels::<4>(first, &texture, cutoff, task),
     }
 }
 
-fn levels<const N: usize>(texture: &Texture, cutoff: f64, task: &Task) -> Result<Vec<Measure>> {
+fn levels<const N: usize>(first: usize, texture: &Texture, cutoff: f64, task: &Task) -> Result<Vec<Measure>> {
     let (format, meaning) = (texture.format(), texture.meaning);
     let is_colour = meaning.content.is_colour();
     let has_alpha = is_colour && meaning.alpha_lane(format.channels).is_some();
@@ -62,7 +67,7 @@ fn levels<const N: usize>(texture: &Texture, cutoff: f64, task: &Task) -> Result
         }
         Ok([brightness, alphas, passing, finite])
     };
-    let level = |(level, texels): (i32, &crate::texture::Texels)| {
+    let level = |(level, texels): (i32, &Texels)| {
         task.report("Measuring mips", 1.0 - 0.25f32.powi(level))?;
         // Summed in order, so that the result does not depend on the threads.
         let runs: Vec<[f64; 4]> =
@@ -76,5 +81,5 @@ fn levels<const N: usize>(texture: &Texture, cutoff: f64, task: &Task) -> Result
             coverage: has_alpha.then_some(passing / count),
         })
     };
-    (0..).zip(texture.levels()).map(level).collect()
+    (0..).zip(texture.levels()).skip(first).map(level).collect()
 }

@@ -182,9 +182,14 @@ fn coverage_is_kept_on_request() {
         };
         let (plain, kept) = (coverage(""), coverage(&format!("keep-coverage={threshold}")));
         assert!((plain[5] - plain[0]).abs() > 0.15, "{plain:?}");
-        // Levels 3 to 5 have enough different alphas, and texels, to come within 3%.
-        assert!(kept[3..6].iter().all(|share| (share - kept[0]).abs() < 0.03), "{kept:?}");
+        for (level, share) in (0..).zip(&kept) {
+            let texels = f64::from(256 >> level).powi(2);
+            assert!((share - kept[0]).abs() * texels <= 0.5, "{kept:?}");
+        }
     }
+    let posts = [[255u8; 4], [0; 4], [0; 4], [0; 4]].repeat(64);
+    let fence = prepared(&texture("uchar4", [16, 16, 1], Content::Srgb, posts), "keep-coverage=0.5");
+    assert_eq!(level::<[u8; 4]>(&fence, 2).iter().filter(|texel| texel[3] >= 128).count(), 4);
     assert!(super::try_prepared(&foliage, "keep-coverage=0").is_err());
 }
 

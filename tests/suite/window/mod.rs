@@ -3,6 +3,7 @@
 mod controls;
 mod desktop;
 mod files;
+mod levels;
 mod panes;
 mod random;
 

@@ -109,7 +109,13 @@ impl Lower<'_> {
                 self.owner = outer;
                 body.kind
             }
-            "enumerator_list" => self.enumerators(node),
+            // A class's methods see the members that are declared after them.
+"field_declaration_list" => {
+    let mut members = children(node);
+    members.sort_by_key(|member| member.kind() == "function_definition");
+    Kind::Block { items: members.into_iter().map(|member| self.expr(member)).collect(), scoped: false }
+}
+"enumerator_list" => self.enumerators(node),
             "type_definition" => {
                 self.alias(self.field_text(node, "declarator")?, &self.type_name_of_alias(node)?)
             }
@@ -139,7 +145,10 @@ impl Lower<'_> {
     fn cpp_call(&mut self, node: Node) -> Option<Kind> {
         let (function, arguments) =
             (node.child_by_field_name("function")?, node.child_by_field_name("arguments")?);
-        if self.field_text(function, "name") == Some("static_cast") {
+        if self.text(function).ends_with("numeric_limits<float>::max") {
+return Some(Kind::Literal(Value::Float(f32::MAX.into())));
+}
+if self.field_text(function, "name") == Some("static_cast") {
             let target = *children(function.child_by_field_name("arguments")?).first()?;
             return Some(Kind::Cast(self.type_name(target), self.first(arguments)?));
         }

@@ -195,7 +195,11 @@ impl Trace<'_> {
         let after = if taken.is_some_and(Schema::is_sampler) { 0 } else { 1 };
         for (position, argument) in call.arguments.iter().enumerate() {
             let is_descriptor = position + 1 + after == call.arguments.len();
-            match (&argument.value, taken) {
+            let slot = argument.place.as_ref().and_then(|place| self.variables.slot(&place.variable));
+let is_outer = slot.is_some_and(|slot| self.variables.is_outer(slot));
+match (&argument.value, taken) {
+// Another function fills it, and is reported by itself.
+(Value::Record(record), _) if uses && is_outer && record.cells.is_empty() => {}
                 (Value::Record(record), _)
                     if uses && (record.schema.is_some() || (taken.is_some() && is_descriptor)) =>
                 {
@@ -206,21 +210,14 @@ impl Trace<'_> {
                     drop(self.build(schema, &[], None, call.span))
                 }
                 (value, _) => {
-                    let is_container = matches!(value, Value::List(_));
+                    let member = argument.place.as_ref().and_then(|place| place.member.as_deref());
+                    // wgpu's border colour is an enum, though it is followed as four numbers.
+                    let is_array = matches!(value, Value::List(_)) && member != Some("border_color");
                     let may_write = argument.is_address
                         || match self.language {
                             // Any argument may be a reference.
-                            Language::Cpp => {
-                                !only_reads
-                                    && (is_container
-                                        || argument
-                                            .place
-                                            .as_ref()
-                                            .is_some_and(|place| place.member.is_none()))
-                            }
-                            Language::Rust | Language::Python => {
-                                has_receiver && position == 0 && is_container
-                            }
+                            Language::Cpp => !only_reads && (is_array || member.is_none()),
+                            Language::Rust | Language::Python => has_receiver && position == 0 && is_array,
                         };
                     if let Some(place) = argument.place.as_ref().filter(|_| may_write) {
                         self.spoil(place, call.span);

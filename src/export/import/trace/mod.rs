@@ -58,7 +58,9 @@ impl Trace<'_> {
             Kind::Function(body) => {
                 let mark = self.variables.enter_function();
                 self.eval(body);
-                self.variables.leave_function(mark);
+                let mut written = self.variables.leave_function(mark);
+written.sort();
+written.iter().for_each(|name| self.split_off(name, expr.span));
                 Value::unknown()
             }
             Kind::Branch(parts) => match self.eval(&parts[0]).truth() {

@@ -101,14 +101,21 @@ impl Trace<'_> {
             Some(schema) => self.eval_as(schema, source),
             None => self.eval(source),
         };
-        if let Some(operator) = operator {
-            value = self.read(&place).binary(operator, value);
-        }
+        let mut span = if operator.is_some() { span } else { source.span };
+if let Some(operator) = operator {
+let old = self.read(&place);
+// Adding a constant flag leaves the blame with the line that brought the doubt.
+if value.number().is_some() && old.number().is_none() {
+let cell = |record: &Record| Some(record.cells.get(&(place.member.clone()?, 0))?.span);
+span = self.record(&place.variable).and_then(cell).unwrap_or(span);
+}
+value = old.binary(operator, value);
+}
         // Assigning an address moves the pointer, and leaves what it pointed to.
         if let (Value::Pointer(_), Kind::Name(name)) = (&value, &target.kind) {
             place = Place { variable: name.clone(), member: None, index: None };
         }
-        self.write(&place, value.clone(), if operator.is_some() { span } else { source.span });
+        self.write(&place, value.clone(), span);
         value
     }
 
@@ -134,7 +141,7 @@ impl Trace<'_> {
     pub(super) fn spoil(&mut self, place: &Place, span: Span) {
         match (self.record(&place.variable), &place.member) {
             (Some(record), None) => {
-                let lent = Record { lent: Some(span), ..record.clone() };
+                let lent = Record { lent: record.lent.or(Some(span)), ..record.clone() };
                 self.store(&place.variable, lent);
             }
             (Some(_), Some(_)) => self.write(&Place { index: None, ..place.clone() }, Value::unknown(), span),

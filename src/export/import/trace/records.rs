@@ -42,6 +42,19 @@ impl Trace<'_> {
         self.variables.set(variable, Value::Record(Box::new(record)));
     }
 
+    /// What a function did to a global or a class's member is reported by itself, since the order in
+    /// which functions run is not known.
+    pub(super) fn split_off(&mut self, variable: &str, function: Span) {
+        let Some(outer) = self.record(variable).cloned() else { return };
+        let found = &mut self.found[outer.id];
+        if found.latest == outer {
+            return;
+        }
+        let part = Found { name: found.name.clone(), span: function, uses: std::mem::take(&mut found.uses), latest: found.latest.clone(), ..*found };
+        (found.is_filled, found.latest) = (!outer.cells.is_empty(), outer);
+        self.found.push(part);
+    }
+
     /// Gives a new descriptor its variable's name. One that has a name is being copied.
     pub(super) fn adopt(&mut self, value: Value, name: &str, span: Span) -> Value {
         let Value::Record(mut record) = value else { return value };

@@ -85,9 +85,10 @@ impl Variables {
         [self.mark(), self.open_scope()]
     }
 
-    pub fn leave_function(&mut self, [mark, scope]: [usize; 2]) {
+    /// Returns the variables that the function wrote.
+pub fn leave_function(&mut self, [mark, scope]: [usize; 2]) -> Vec<String> {
         self.depth -= 1;
         self.hidden.truncate(scope);
-        self.undo(mark);
-    }
+        self.undo(mark).into_keys().collect()
+}
 }
