@@ -60,7 +60,10 @@ pub fn run(args: Args) -> Result<Status> {
         bad_input!("a recording has one side, so use --set and not --set-b");
     }
     let inputs = [&args.shared.file, &args.queries.queries].into_iter().flatten();
-    if inputs.flat_map(|input| input.canonicalize()).any(|input| args.output.canonicalize().ok() == Some(input)) {
+    if inputs
+        .flat_map(|input| input.canonicalize())
+        .any(|input| args.output.canonicalize().ok() == Some(input))
+    {
         bad_input!("{} is an input, so the recording needs another name", args.output.display());
     }
     let recording = if args.shared.file.is_some() { own_view(&args)? } else { suite(&args)? };

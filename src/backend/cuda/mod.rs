@@ -78,7 +78,8 @@ impl Cuda {
     }
 
     fn resident_texels(&self, job: &Job) -> Result<Arc<DeviceTexels>> {
-        let gather = job.queries.fetch() == Fetch::Gather && job.texture.layout().resource != Resource::Pitch2d;
+        let gather =
+            job.queries.fetch() == Fetch::Gather && job.texture.layout().resource != Resource::Pitch2d;
         let mut textures = lock(&self.textures);
         match &mut textures.get_or_upload(job.texture.id(), || Ok([None, None]))?[usize::from(gather)] {
             Some(texels) => Ok(texels.clone()),

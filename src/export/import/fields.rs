@@ -36,13 +36,13 @@ pub fn imports(found: Vec<Found>, program: &Program, source: &str) -> Vec<Import
         }
     }
     certain.sort_by_key(|import| import.line);
-hinted.sort_by_key(|import| import.line);
-// A variable that only looks like a descriptor, as in a pasted fragment, comes after the declared ones.
-let mut imports = [certain, hinted].concat();
-imports.dedup();
+    hinted.sort_by_key(|import| import.line);
+    // A variable that only looks like a descriptor, as in a pasted fragment, comes after the declared ones.
+    let mut imports = [certain, hinted].concat();
+    imports.dedup();
     for span in &program.unread {
         let distance = |import: &&mut Imported| (import.line > span.line, import.line.abs_diff(span.line));
-if let Some(import) = imports.iter_mut().min_by_key(distance) {
+        if let Some(import) = imports.iter_mut().min_by_key(distance) {
             let message =
                 format!("{} may be set in `{}`, which does not parse", import.name, quote(*span, source));
             import.problems.push(Problem {
@@ -157,12 +157,9 @@ impl<'a> Reader<'a> {
         let axis =
             ["address_mode_u", "address_mode_v", "address_mode_w"].iter().position(|axis| *axis == member);
         let part = axis.or((api::parts(member) > 1).then_some(index));
-        let is_like_the_rest = (0..api::parts(member)).all(|other| self.cell(member, other) == self.cell(member, index));
-let name = if !is_like_the_rest {
-            format!("{member}[{index}]")
-        } else {
-            member.into()
-        };
+        let is_like_the_rest =
+            (0..api::parts(member)).all(|other| self.cell(member, other) == self.cell(member, index));
+        let name = if !is_like_the_rest { format!("{member}[{index}]") } else { member.into() };
         let set = |descriptor: &mut Descriptor, value: &Value| {
             let number = value.number().expect("only numbers are set");
             let text = match field {
@@ -197,8 +194,12 @@ let name = if !is_like_the_rest {
             let is_on = (bits.ones & bit != 0) != (field == Field::ReadMode);
             self.descriptor.set(field, if is_on { "1" } else { "0" }).expect("0 and 1 are valid");
             if let Some(cell) = self.cell("flags", 0).filter(|_| (bits.ones | bits.zeros) & bit == 0) {
-                let name = if bits.ones | bits.zeros == 0 { "flags".into() } else { format!("flags ({flag}, for {field})") };
-self.report_unknown(&name, cell, field);
+                let name = if bits.ones | bits.zeros == 0 {
+                    "flags".into()
+                } else {
+                    format!("flags ({flag}, for {field})")
+                };
+                self.report_unknown(&name, cell, field);
                 self.undecided.push((field, 0));
             }
         }

@@ -62,7 +62,7 @@ pub fn keep_coverage(texture: &Texture, threshold: f32, task: &Task) -> Result<T
     let alphas = |bytes: &[u8]| -> Vec<f64> {
         let texels = bytes.par_chunks_exact(format.row_bytes(1) as usize);
         // `max` takes NaN as 0.
-texels.map(|texel| format.scalar.read(texel, lane).max(0.0)).collect()
+        texels.map(|texel| format.scalar.read(texel, lane).max(0.0)).collect()
     };
     let top = texture.levels()[0].bytes();
     let share = |bytes: &[u8]| {
@@ -81,7 +81,7 @@ texels.map(|texel| format.scalar.read(texel, lane).max(0.0)).collect()
         let mut bytes = texels.bytes().to_vec();
         for (picture, &share) in bytes.chunks_mut(texels.bytes().len() / pictures).zip(&shares) {
             let Some((divide, passes)) = choose(&alphas(picture), share, cutoff) else { continue };
-rewrite(format, picture, |index, texel| {
+            rewrite(format, picture, |index, texel| {
                 let (old, scaled) = (texel[lane], (texel[lane] * cutoff / divide).min(unit));
                 texel[lane] = if passes[index] { scaled.max(cutoff) } else { scaled.min(failing) };
                 if meaning.premultiplied && old > 0.0 {
@@ -143,7 +143,9 @@ fn rewrite(format: Format, bytes: &mut [u8], change: impl Fn(usize, &mut [f64]) 
     bytes.par_chunks_mut(RUN * format.row_bytes(1) as usize).enumerate().for_each(|(number, run)| {
         let mut values = vec![0.0; run.len() / format.scalar.bytes()];
         numbers::read(format.scalar, run, &mut values, |value| value);
-        (number * RUN..).zip(values.chunks_exact_mut(format.lanes())).for_each(|(index, texel)| change(index, texel));
+        (number * RUN..)
+            .zip(values.chunks_exact_mut(format.lanes()))
+            .for_each(|(index, texel)| change(index, texel));
         numbers::write(format.scalar, &values, run);
     });
 }

@@ -200,7 +200,7 @@ impl Judge<'_> {
         let top = self.levels[0].measured.coverage.filter(|&top| top > 0.0)?;
         let change = |level: &LevelAudit| {
             let (got, kept) = (level.measured.coverage?, level.rebuilt.coverage?);
-            
+
             let slack = (COVERAGE_SLACK * top).max(0.5 / level.texels() as f64);
             ((got - top).abs() > slack).then_some((level.level, got, kept))
         };

@@ -26,7 +26,12 @@ pub fn measure(texture: &Texture, threshold: f32, task: &Task) -> Result<Vec<Mea
 }
 
 /// Measures the levels from `first` on.
-pub(super) fn measure_from(first: usize, texture: &Texture, threshold: f32, task: &Task) -> Result<Vec<Measure>> {
+pub(super) fn measure_from(
+    first: usize,
+    texture: &Texture,
+    threshold: f32,
+    task: &Task,
+) -> Result<Vec<Measure>> {
     let texture = convert::expanded(texture, "to measure it", task)?;
     let cutoff = adjust::cutoff(texture.format(), threshold)?;
     match texture.format().lanes() {

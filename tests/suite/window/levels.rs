@@ -10,7 +10,7 @@ fn the_mips_tab_points_out_bad_mips_and_saves_good_ones() {
     let (bad, good) = (folder.path().join("bad.dds"), folder.path().join("good.ktx2"));
     common::run_json(&format!("mips pattern:foliage --mips-encoded -o {}", bad.display()));
     let mut user = User::opens(bad);
-    user.clicks("Mips");
+    user.clicks("Mips tab");
     user.must_see("darker than a correct rebuild");
     user.must_see("thins out");
 

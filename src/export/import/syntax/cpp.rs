@@ -110,12 +110,15 @@ impl Lower<'_> {
                 body.kind
             }
             // A class's methods see the members that are declared after them.
-"field_declaration_list" => {
-    let mut members = children(node);
-    members.sort_by_key(|member| member.kind() == "function_definition");
-    Kind::Block { items: members.into_iter().map(|member| self.expr(member)).collect(), scoped: false }
-}
-"enumerator_list" => self.enumerators(node),
+            "field_declaration_list" => {
+                let mut members = children(node);
+                members.sort_by_key(|member| member.kind() == "function_definition");
+                Kind::Block {
+                    items: members.into_iter().map(|member| self.expr(member)).collect(),
+                    scoped: false,
+                }
+            }
+            "enumerator_list" => self.enumerators(node),
             "type_definition" => {
                 self.alias(self.field_text(node, "declarator")?, &self.type_name_of_alias(node)?)
             }
@@ -146,9 +149,9 @@ impl Lower<'_> {
         let (function, arguments) =
             (node.child_by_field_name("function")?, node.child_by_field_name("arguments")?);
         if self.text(function).ends_with("numeric_limits<float>::max") {
-return Some(Kind::Literal(Value::Float(f32::MAX.into())));
-}
-if self.field_text(function, "name") == Some("static_cast") {
+            return Some(Kind::Literal(Value::Float(f32::MAX.into())));
+        }
+        if self.field_text(function, "name") == Some("static_cast") {
             let target = *children(function.child_by_field_name("arguments")?).first()?;
             return Some(Kind::Cast(self.type_name(target), self.first(arguments)?));
         }

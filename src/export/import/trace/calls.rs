@@ -196,10 +196,10 @@ impl Trace<'_> {
         for (position, argument) in call.arguments.iter().enumerate() {
             let is_descriptor = position + 1 + after == call.arguments.len();
             let slot = argument.place.as_ref().and_then(|place| self.variables.slot(&place.variable));
-let is_outer = slot.is_some_and(|slot| self.variables.is_outer(slot));
-match (&argument.value, taken) {
-// Another function fills it, and is reported by itself.
-(Value::Record(record), _) if uses && is_outer && record.cells.is_empty() => {}
+            let is_outer = slot.is_some_and(|slot| self.variables.is_outer(slot));
+            match (&argument.value, taken) {
+                // Another function fills it, and is reported by itself.
+                (Value::Record(record), _) if uses && is_outer && record.cells.is_empty() => {}
                 (Value::Record(record), _)
                     if uses && (record.schema.is_some() || (taken.is_some() && is_descriptor)) =>
                 {

@@ -59,8 +59,8 @@ impl Trace<'_> {
                 let mark = self.variables.enter_function();
                 self.eval(body);
                 let mut written = self.variables.leave_function(mark);
-written.sort();
-written.iter().for_each(|name| self.split_off(name, expr.span));
+                written.sort();
+                written.iter().for_each(|name| self.split_off(name, expr.span));
                 Value::unknown()
             }
             Kind::Branch(parts) => match self.eval(&parts[0]).truth() {

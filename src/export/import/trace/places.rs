@@ -102,15 +102,15 @@ impl Trace<'_> {
             None => self.eval(source),
         };
         let mut span = if operator.is_some() { span } else { source.span };
-if let Some(operator) = operator {
-let old = self.read(&place);
-// Adding a constant flag leaves the blame with the line that brought the doubt.
-if value.number().is_some() && old.number().is_none() {
-let cell = |record: &Record| Some(record.cells.get(&(place.member.clone()?, 0))?.span);
-span = self.record(&place.variable).and_then(cell).unwrap_or(span);
-}
-value = old.binary(operator, value);
-}
+        if let Some(operator) = operator {
+            let old = self.read(&place);
+            // Adding a constant flag leaves the blame with the line that brought the doubt.
+            if value.number().is_some() && old.number().is_none() {
+                let cell = |record: &Record| Some(record.cells.get(&(place.member.clone()?, 0))?.span);
+                span = self.record(&place.variable).and_then(cell).unwrap_or(span);
+            }
+            value = old.binary(operator, value);
+        }
         // Assigning an address moves the pointer, and leaves what it pointed to.
         if let (Value::Pointer(_), Kind::Name(name)) = (&value, &target.kind) {
             place = Place { variable: name.clone(), member: None, index: None };

@@ -50,7 +50,13 @@ impl Trace<'_> {
         if found.latest == outer {
             return;
         }
-        let part = Found { name: found.name.clone(), span: function, uses: std::mem::take(&mut found.uses), latest: found.latest.clone(), ..*found };
+        let part = Found {
+            name: found.name.clone(),
+            span: function,
+            uses: std::mem::take(&mut found.uses),
+            latest: found.latest.clone(),
+            ..*found
+        };
         (found.is_filled, found.latest) = (!outer.cells.is_empty(), outer);
         self.found.push(part);
     }

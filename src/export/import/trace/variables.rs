@@ -86,9 +86,9 @@ impl Variables {
     }
 
     /// Returns the variables that the function wrote.
-pub fn leave_function(&mut self, [mark, scope]: [usize; 2]) -> Vec<String> {
+    pub fn leave_function(&mut self, [mark, scope]: [usize; 2]) -> Vec<String> {
         self.depth -= 1;
         self.hidden.truncate(scope);
         self.undo(mark).into_keys().collect()
-}
+    }
 }
