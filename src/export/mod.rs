@@ -5,12 +5,14 @@
 
 mod abilities;
 pub mod import;
+mod loss;
 mod plan;
 mod render;
 mod targets;
 
 use std::path::{Path, PathBuf};
 
+pub use loss::Loss;
 use serde_json::{Value, json};
 pub use targets::{Proof, Target};
 

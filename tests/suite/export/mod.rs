@@ -1,4 +1,5 @@
 mod cases;
 mod compile;
+mod library;
 mod run;
 mod tools;

@@ -1,5 +1,6 @@
 //! The window, driven by its labels as a user would.
 
+mod code;
 mod controls;
 mod desktop;
 mod files;
