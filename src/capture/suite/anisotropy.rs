@@ -144,6 +144,10 @@ fn sweep(ellipse: Ellipse, most: u32, phase: [f32; 2]) -> Vec<[f32; 6]> {
     let [_, _, ux, uy, vx, vy] = ellipse.row([0.0; 2], 1);
     let [finest, coarsest] = [ellipse.minor, ux.hypot(uy).min(vx.hypot(vy))]
         .map(|short| short.max(long / most as f32).log2().max(0.0));
+    // Hardware may read half a level coarser still, and only whole footprints are of use.
+    if coarsest + 0.5 > (SQUARES.len() - 1) as f32 {
+        return Vec::new();
+    }
     let may_be_read = |level: u32| (finest - 2.0..coarsest + 1.6).contains(&(level as f32));
     let mut fetches = Vec::new();
     for (level, [left, top]) in (0..).zip(SQUARES).filter(|&(level, _)| may_be_read(level)) {
