@@ -34,7 +34,8 @@ impl Window {
             ui.add_space(14.0);
             self.scenes(ui);
             ui.add_space(8.0);
-            segments(ui, "view", &mut self.saved.look.view, View::iter());
+            let is_line = self.shown().is_some_and(|shown| shown.scene.kind == SceneKind::Line);
+            ui.add_enabled_ui(!is_line, |ui| segments(ui, "view", &mut self.saved.look.view, View::iter()));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.tabs(ui));
         });
     }
@@ -114,11 +115,11 @@ impl Window {
 
     fn view_menu(&mut self, ui: &mut Ui) {
         use Command::{Brighter, Controls, Darker, Drift, Fit, Grid, Inspector, NextChannel, OneToOne};
-        self.items(ui, &[Fit, OneToOne, Drift]);
+        self.items(ui, &[Fit, OneToOne]);
         ui.separator();
-        self.items(ui, &[Brighter, Darker, NextChannel, Command::ResetDisplay, Grid]);
+        self.items(ui, &[Brighter, Darker, NextChannel, Command::ResetDisplay]);
         ui.separator();
-        self.items(ui, &[Controls, Inspector]);
+        self.items(ui, &[Drift, Grid, Controls, Inspector]);
         ui.menu_button("Theme", |ui| {
             Theme::iter().for_each(|theme| {
                 drop(ui.selectable_value(&mut self.saved.look.theme, theme, theme.to_string()))

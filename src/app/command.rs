@@ -1,6 +1,8 @@
 //! Everything that a menu item or a key does, with its label and shortcut.
 
-use eframe::egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
+use eframe::egui::{
+    Atom, AtomExt, Button, Checkbox, Context, Key, KeyboardShortcut, Modifiers, RichText, Ui, vec2,
+};
 use strum::{EnumIter, IntoEnumIterator};
 
 #[derive(Clone, Copy, Debug, EnumIter, PartialEq)]
@@ -69,7 +71,7 @@ impl Command {
             Self::Redo => ("Redo", control_shift(Key::Z)),
             Self::ResetDescriptor => ("Reset the descriptor", None),
             Self::LoadPreset => ("Load a preset…", control_shift(Key::O)),
-            Self::SavePreset => ("Save as a file…", control_shift(Key::S)),
+            Self::SavePreset => ("Save the preset…", control_shift(Key::S)),
             Self::KeepPreset => ("Add to my presets…", None),
             Self::SideBySide => ("Side by side", key(Key::Num1)),
             Self::Wipe => ("Wipe", key(Key::Num2)),
@@ -84,19 +86,16 @@ impl Command {
             Self::NextChannel => ("Next channel", key(Key::C)),
             Self::Grid => ("Grid and values at high zoom", key(Key::G)),
             Self::Drift => ("Drift the camera", key(Key::D)),
-            Self::Controls => ("Controls", key(Key::OpenBracket)),
-            Self::Inspector => ("Analysis", key(Key::CloseBracket)),
+            Self::Controls => ("Left panel", key(Key::OpenBracket)),
+            Self::Inspector => ("Right panel", key(Key::CloseBracket)),
             Self::Unpin => ("Unpin the pixel", key(Key::Escape)),
             Self::Shortcuts => ("Shortcuts", key(Key::Questionmark)),
         }
     }
 
-    /// The commands whose keys were pressed, unless a text field or an open menu has the keyboard.
+    /// The commands whose keys were pressed, unless a text field or a dialog has the keyboard.
     pub fn pressed(ctx: &Context) -> Vec<Self> {
-        if ctx.text_edit_focused()
-            || ctx.any_popup_open()
-            || ctx.memory(|memory| memory.top_modal_layer().is_some())
-        {
+        if ctx.text_edit_focused() || ctx.memory(|memory| memory.top_modal_layer().is_some()) {
             return Vec::new();
         }
         // Space presses a focused button.
@@ -109,11 +108,22 @@ impl Command {
         bound.into_iter().map(|(command, _)| command).collect()
     }
 
-    /// A menu item, highlighted if `on`. Returns whether it was clicked.
-    pub fn item(self, ui: &mut Ui, enabled: bool, on: bool) -> bool {
-        let keys = self.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
-        let button = Button::new(self.label()).shortcut_text(keys).selected(on);
-        ui.add_enabled(enabled, button).accessible_name(self.label()).clicked()
+    /// The shortcut as the platform writes it.
+    pub fn keys(self, ctx: &Context) -> Option<String> {
+        let shortcut = self.shortcut()?;
+        let (text, key) = (ctx.format_shortcut(&shortcut), shortcut.logical_key);
+        Some(text.replace(key.name(), key.symbol_or_name()))
+    }
+
+    /// A menu item, with a checkbox if the command switches something. Returns whether it was clicked.
+    pub fn item(self, ui: &mut Ui, enabled: bool, on: Option<bool>) -> bool {
+        let keys = RichText::new(self.keys(ui.ctx()).unwrap_or_default()).weak();
+        let atoms = (self.label(), Atom::default().atom_size(vec2(20.0, 0.0)), Atom::grow(), keys);
+        let response = match on {
+            Some(mut on) => ui.add_enabled(enabled, Checkbox::new(&mut on, atoms)),
+            None => ui.add_enabled(enabled, Button::new(atoms)),
+        };
+        response.accessible_name(self.label()).clicked()
     }
 }
 

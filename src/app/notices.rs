@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
-use eframe::egui::{Align, Align2, Area, Context, Frame, Id, Label, Layout, Rect, RichText, Ui, vec2};
+use eframe::egui::{
+    Align, Align2, Area, Context, Frame, Id, Label, Layout, Margin, Order, Panel, Rect, RichText, Ui, vec2,
+};
 
 use super::widgets::sentence;
 
@@ -27,6 +29,16 @@ impl Notices {
         self.error = Some(sentence(error));
     }
 
+    /// Shows the guided example's text along the top of `ui`, where it covers nothing.
+    pub fn lesson_ui(&mut self, ui: &mut Ui) {
+        let fill = ui.visuals().panel_fill.lerp_to_gamma(ui.visuals().selection.bg_fill, 0.35);
+        let frame = Frame::new().fill(fill).inner_margin(Margin::symmetric(10, 7));
+        self.lesson.take_if(|(title, text)| {
+            let contents = |ui: &mut Ui| notice(ui, "example", Some(RichText::new(&*title).strong()), text);
+            Panel::top("lesson").frame(frame).resizable(false).show(ui, contents).inner
+        });
+    }
+
     /// Shows the notices at the foot of `area`.
     pub fn ui(&mut self, ctx: &Context, area: Rect) {
         if let Some((_, since)) = &mut self.message {
@@ -35,19 +47,17 @@ impl Notices {
                 _ => self.message = None,
             }
         }
-        if self.lesson.is_none() && self.error.is_none() && self.message.is_none() {
+        if self.error.is_none() && self.message.is_none() {
             return;
         }
-        let stack = Area::new(Id::unique("notices")).pivot(Align2::CENTER_BOTTOM);
+        let stack = Area::new(Id::unique("notices")).order(Order::Foreground).pivot(Align2::CENTER_BOTTOM);
         stack.fixed_pos(area.center_bottom() - vec2(0.0, 12.0)).show(ctx, |ui| {
             ui.set_width((area.width() - 48.0).clamp(200.0, 620.0));
             let failed = ui.visuals().error_fg_color;
-            self.message.take_if(|(text, _)| notice(ui, "message", None, text));
-            self.error.take_if(|text| {
-                notice(ui, "error", Some(RichText::new("That did not work").color(failed)), text)
-            });
-            self.lesson
-                .take_if(|(title, text)| notice(ui, "example", Some(RichText::new(&*title).strong()), text));
+            let frame = Frame::popup(ui.style()).inner_margin(10);
+            self.message.take_if(|(text, _)| frame.show(ui, |ui| notice(ui, "message", None, text)).inner);
+            let frame = frame.stroke((1.0, failed)).fill(frame.fill.lerp_to_gamma(failed, 0.1));
+            self.error.take_if(|text| frame.show(ui, |ui| notice(ui, "error", None, text)).inner);
         });
     }
 }
@@ -62,13 +72,6 @@ fn notice(ui: &mut Ui, kind: &str, title: Option<RichText>, text: &str) -> bool 
         });
         close.clicked()
     };
-    let line = |ui: &mut Ui| {
-        ui.allocate_ui_with_layout(
-            vec2(ui.available_width(), 0.0),
-            Layout::right_to_left(Align::Min),
-            contents,
-        )
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), 0.0), Layout::right_to_left(Align::Min), contents)
         .inner
-    };
-    Frame::popup(ui.style()).inner_margin(10).show(ui, line).inner
 }

@@ -25,8 +25,7 @@ impl Window {
         match command {
             Undo => history.peek(-1).is_some(),
             Redo => history.peek(1).is_some(),
-            CopyPicture | SavePicture | SaveReport => self.shown().is_some_and(|shown| !shown.busy),
-            Export | Import | SavePreset | KeepPreset => shown,
+            CopyPicture | SavePicture | SaveReport | Export | Import | SavePreset | KeepPreset => shown,
             ResetDescriptor | LoadPreset => shown && !self.session.is_locked(),
             OneToOne | Drift => shown && !self.session.is_still(),
             _ => true,
@@ -34,13 +33,13 @@ impl Window {
     }
 
     /// Whether a command that switches something has it on.
-    pub(super) fn is_on(&self, ctx: &Context, command: Command) -> bool {
+    pub(super) fn is_on(&self, ctx: &Context, command: Command) -> Option<bool> {
         match command {
-            Command::Grid => self.saved.look.grid,
-            Command::Drift => self.viewer.drift_start.is_some(),
-            Command::Controls => self.saved.look.controls,
-            Command::Inspector => self.inspector_is_open(ctx),
-            _ => false,
+            Command::Grid => Some(self.saved.look.grid),
+            Command::Drift => Some(self.viewer.drift_start.is_some()),
+            Command::Controls => Some(self.saved.look.controls),
+            Command::Inspector => Some(self.inspector_is_open(ctx)),
+            _ => None,
         }
     }
 
@@ -48,7 +47,7 @@ impl Window {
         if !self.can(command) {
             return;
         }
-        let on = self.is_on(ctx, command);
+        let on = self.is_on(ctx, command) == Some(true);
         let (look, viewer, session) = (&mut self.saved.look, &mut self.viewer, &mut self.session);
         match command {
             Command::Open => self.ask(ctx, Purpose::Open),

@@ -102,9 +102,7 @@ fn preset_path(name: &str) -> Result<PathBuf> {
 }
 
 fn shortcuts(ui: &mut Ui) {
-    let keys = |command: Command| {
-        Some((command.label().trim_end_matches('…'), ui.ctx().format_shortcut(&command.shortcut()?)))
-    };
+    let keys = |command: Command| Some((command.label().trim_end_matches('…'), command.keys(ui.ctx())?));
     let mut rows = GESTURES.map(|(effect, gesture)| (effect, gesture.to_owned())).to_vec();
     rows.extend(Command::iter().filter_map(keys));
     ui.heading("Shortcuts");

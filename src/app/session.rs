@@ -43,13 +43,15 @@ pub struct Session {
     pub shown: Option<Shown>,
     /// The last settings that could be shown, and their texture.
     applied: Option<(Settings, Document)>,
+    /// What to show if the first settings fail. After these come the defaults.
+    fallback: Settings,
     /// What `shown` describes, and what the renderer works on. They differ while the camera drifts.
     requests: Option<[Request; 2]>,
 }
 
 impl Session {
-    pub fn new(settings: Settings) -> Self {
-        Self { settings, ..Self::default() }
+    pub fn new(settings: Settings, fallback: Settings) -> Self {
+        Self { settings, fallback, ..Self::default() }
     }
 
     /// Moves everything on toward `self.settings`. After an error they are what they were before.
@@ -127,7 +129,7 @@ impl Session {
             Some((settings, document)) => {
                 (self.settings, self.loader.document) = (settings.clone(), Some(document.clone()));
             }
-            None => self.settings = Settings::default(),
+            None => self.settings = std::mem::take(&mut self.fallback),
         }
     }
 

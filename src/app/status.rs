@@ -44,6 +44,19 @@ pub fn ui(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Vec<Actio
             rounded(tolerance, 3)
         );
         cell(ui, 122.0, "pixels differing", &share, &tip);
+        let own_units =
+            [0, 1].map(|side| session.renderer.rendered(side).map(|rendered| rendered.scale.units));
+        if let [Some(a), Some(b)] = own_units
+            && a != b
+            && fresh
+        {
+            let warning = RichText::new(format!("A is in {a}, B in {b}")).color(ui.visuals().warn_fg_color);
+            let tip =
+                "The statistics compare the raw numbers. Each picture shows what its numbers stand for.";
+            return drop(ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.add(Label::new(warning).truncate()).on_hover_text(tip)
+            }));
+        }
         let standing = match () {
             () if comparison.stride > 1 => "from a preview".into(),
             () if !fresh => "stale".into(),

@@ -42,6 +42,7 @@ fn measures(style: &mut Style) {
     style.spacing.item_spacing = vec2(6.0, 4.0);
     style.spacing.button_padding = vec2(6.0, 2.0);
     style.spacing.interact_size = vec2(40.0, 20.0);
+    style.spacing.icon_width = 16.0;
     style.spacing.slider_rail_height = 4.0;
     style.spacing.tooltip_width = 340.0;
     style.spacing.combo_height = 420.0;
@@ -67,7 +68,7 @@ fn visuals(dark: bool) -> Visuals {
     Visuals {
         widgets: style::Widgets {
             noninteractive: WidgetVisuals { bg_stroke: line, ..widget(grey(30, 247), text) },
-            inactive: widget(grey(52, 226), text),
+            inactive: WidgetVisuals { bg_fill: grey(66, 214), ..widget(grey(52, 226), text) },
             hovered: widget(grey(70, 210), strong),
             active: widget(grey(84, 196), strong),
             open: widget(grey(62, 216), strong),

@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 
 use eframe::egui::emath::Numeric;
 use eframe::egui::{
-    Align, Button, Color32, ComboBox, CornerRadius, DragValue, Frame, InnerResponse, Label, Layout, Margin,
-    Response, RichText, Slider, SliderClamping, Ui, WidgetText,
+    Align, Align2, Button, Color32, ComboBox, CornerRadius, DragValue, Frame, InnerResponse, Label, Layout,
+    Margin, Response, RichText, Role, Sense, Slider, SliderClamping, TextStyle, Ui, Vec2, WidgetInfo,
+    WidgetText, vec2,
 };
 
 use crate::support::names;
@@ -133,10 +134,23 @@ pub fn slider<T: Numeric>(ui: &mut Ui, name: &str, value: &mut T, range: RangeIn
 
 /// A small coloured word, such as "emulated".
 pub fn tag(ui: &mut Ui, text: &str, colour: Color32) -> Response {
-    let frame =
-        Frame::new().fill(colour.gamma_multiply(0.16)).corner_radius(3).inner_margin(Margin::symmetric(4, 0));
-    let label = Label::new(RichText::new(text).small().color(colour)).selectable(false).extend();
-    frame.show(ui, |ui| ui.add(label)).inner
+    let (rect, response) = ui.allocate_exact_size(tag_size(ui, text), Sense::hover());
+    ui.painter().rect_filled(rect, 3, colour.gamma_multiply(0.16));
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        text,
+        TextStyle::Small.resolve(ui.style()),
+        colour,
+    );
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+    response
+}
+
+pub fn tag_size(ui: &Ui, text: &str) -> Vec2 {
+    let galley =
+        ui.painter().layout_no_wrap(text.into(), TextStyle::Small.resolve(ui.style()), Color32::PLACEHOLDER);
+    galley.size() + vec2(10.0, 4.0)
 }
 
 /// A box as wide as the space, washed with `colour`.
@@ -154,7 +168,9 @@ pub fn rounded(value: f64, digits: usize) -> String {
         size if !size.is_finite() => value.to_string().to_lowercase(),
         size if size < 1e9 && size.fract() == 0.0 => format!("{value:.0}"),
         1e-3..1e9 => {
-            let decimals = (digits as f64 - 1.0 - value.abs().log10().floor()).max(0.0) as usize;
+            // Rounding may carry into a new digit, as from 999.99 to 1000.
+            let size = value.abs() * (1.0 + 0.5 * 0.1f64.powi(digits as i32));
+            let decimals = (digits as f64 - 1.0 - size.log10().floor()).max(0.0) as usize;
             format!("{value:.decimals$}")
         }
         _ => format!("{value:.*e}", digits.saturating_sub(2)),

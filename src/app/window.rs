@@ -19,6 +19,7 @@ use super::viewer::Viewer;
 use super::{Launch, job, status, theme};
 use crate::Result;
 use crate::report::source::SourceName;
+use crate::support::files;
 
 /// Seconds after a turn of the wheel, or a resize, for which it counts as a drag.
 const GESTURE: f64 = 0.2;
@@ -44,6 +45,7 @@ pub struct Window {
     written: Saved,
     write_at: Option<f64>,
     started: bool,
+    menu_was_open: bool,
     /// The size of a pane, and when the last gesture ends.
     gesture: ([u32; 2], f64),
 }
@@ -53,12 +55,19 @@ impl Window {
     pub fn new(launch: Launch, config: Option<PathBuf>) -> Result<Self> {
         let mut notices = Notices::default();
         let saved = config.as_deref().map(Saved::load).transpose();
-        let saved = saved.inspect_err(|error| notices.fail(error)).ok().flatten().unwrap_or_default();
+        let mut saved = saved.inspect_err(|error| notices.fail(error)).ok().flatten().unwrap_or_default();
         let Launch { file, preset, overrides_b, a, b } = launch;
+        if let Some(file) = file.as_deref().filter(|file| is_path(file)) {
+            // A mistyped name or command is best answered in the terminal.
+            file.metadata().map_err(|cause| files::error(file, cause))?;
+        }
         let file = file.as_deref().map(absolute);
         // The last settings belong to the last file. Any other starts from the defaults.
         let restore = preset.is_none() && file.as_ref().is_none_or(|file| *file == saved.settings.file);
         let mut settings = if restore { saved.settings.clone() } else { Settings::default() };
+        if !restore {
+            saved.look.view = Default::default();
+        }
         settings.file = file.unwrap_or(settings.file);
         settings.preset = preset.unwrap_or(settings.preset);
         if !overrides_b.is_empty() {
@@ -72,7 +81,7 @@ impl Window {
             };
         }
         Ok(Self {
-            session: Session::new(settings),
+            session: Session::new(settings, saved.settings.clone()),
             written: saved.clone(),
             saved,
             notices,
@@ -102,7 +111,9 @@ impl Window {
         }
         ctx.set_theme(self.saved.look.theme);
         self.receive(ctx);
-        Command::pressed(ctx).into_iter().for_each(|command| self.perform(ctx, command));
+        if !self.menu_was_open {
+            Command::pressed(ctx).into_iter().for_each(|command| self.perform(ctx, command));
+        }
         self.advance(ctx);
 
         let (shown, mut actions) = (self.shown().cloned(), Vec::new());
@@ -112,7 +123,7 @@ impl Window {
         Panel::top("bar").frame(frame(8, 6)).resizable(false).show(ui, |ui| self.bar(ui));
         if let Some(shown) = &shown {
             if self.saved.look.controls {
-                let panel = Panel::left("controls").frame(frame(0, 0)).resizable(false).exact_size(292.0);
+                let panel = Panel::left("controls").frame(frame(0, 0)).resizable(false).exact_size(302.0);
                 panel.show(ui, |ui| self.controls.ui(ui, &mut self.session, &mut self.viewer.display, shown));
             }
             if self.inspector_is_open(ctx) {
@@ -121,6 +132,7 @@ impl Window {
                 let contents = |ui: &mut Ui| self.inspector.ui(ui, self.saved.look.tab, shown, &mut actions);
                 ui.name_inputs("Analysis width", |ui| panel.size_range(300.0..=widest).show(ui, contents));
             }
+            self.notices.lesson_ui(ui);
             let panel = Panel::bottom("status").frame(frame(10, 4)).resizable(false);
             panel.show(ui, |ui| status::ui(ui, &self.session, shown, &mut actions));
         }
@@ -139,6 +151,7 @@ impl Window {
         if state(self.shown()) != state(shown.as_ref()) {
             ctx.request_repaint();
         }
+        self.menu_was_open = ctx.any_popup_open();
         job::cancel_hidden(ctx);
         self.keep(ctx);
     }
@@ -160,11 +173,18 @@ impl Window {
             dragging: now < self.gesture.1 || ctx.dragged_id().is_some(),
             drifted: self.viewer.drift_start.map(|start| now - start),
         };
-        let before = self.shown().map(|shown| shown.file.clone());
+        self.viewer.drift_start.take_if(|_| self.session.is_still());
+        if self.viewer.drift_start.is_some() {
+            ctx.request_repaint();
+        }
+        let before = self.shown().map(|shown| (shown.file.clone(), shown.stored.id().clone()));
         self.session.update(ctx, presentation).unwrap_or_else(|error| self.notices.fail(error));
         let Some(shown) = &mut self.session.shown else { return };
         self.viewer.annotate(shown);
-        if before.as_ref() != Some(&shown.file) {
+        if before.as_ref().is_some_and(|(_, stored)| stored != shown.stored.id()) {
+            self.notices.error = None;
+        }
+        if before.as_ref().is_none_or(|(file, _)| *file != shown.file) {
             let file = PathBuf::from(&shown.file);
             let name = file.file_name().unwrap_or_default().to_string_lossy();
             ctx.send_viewport_cmd(ViewportCommand::Title(format!("{name} - Texelscope")));
@@ -173,7 +193,6 @@ impl Window {
             }
             if before.is_some() {
                 self.viewer.forget_texture();
-                self.notices.error = None;
             }
         }
     }

@@ -1,7 +1,7 @@
 //! A control for each field of `cudaTextureDesc`, and what the rules say about it.
 
 use eframe::egui::color_picker::{Alpha, color_edit_button_rgba};
-use eframe::egui::{Align, Align2, Color32, FontId, Label, Layout, Rgba, RichText, Ui, pos2};
+use eframe::egui::{Align, Align2, Button, Color32, FontId, Label, Layout, Rgba, RichText, Ui, pos2};
 use strum::IntoEnumIterator;
 
 use crate::Descriptor;
@@ -156,8 +156,11 @@ pub fn findings(ui: &mut Ui, verdict: &Verdict) -> Option<Fix> {
                 ui.label(RichText::new(field.to_string()).color(colour));
                 tag(ui, outcome, colour);
                 let Some(fix) = fix else { return };
-                let button =
-                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Fix")).inner;
+                let button = ui
+                    .with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        ui.add(Button::new("Fix").fill(colour.gamma_multiply(0.3)))
+                    })
+                    .inner;
                 if button.accessible_name(format!("Fix {fix}")).on_hover_text(format!("Set {fix}")).clicked()
                 {
                     clicked = Some(fix.clone());

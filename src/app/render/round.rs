@@ -7,7 +7,7 @@ use eframe::egui::mutex::Mutex;
 use rayon::prelude::*;
 
 use crate::analysis::compare::{self, Scale, Statistics};
-use crate::app::panel;
+
 use crate::backend::Remarks;
 use crate::backend::exact::Exact;
 use crate::report::picture::{Display, Picture, heat};
@@ -190,12 +190,15 @@ fn paint(
     stride: u32,
     effective: &Descriptor,
 ) -> Arc<ColorImage> {
-    Arc::new(panel::image(&request.display.picture(
-        samples,
-        thinned(scene, stride),
-        &request.texture,
-        effective,
-    )))
+    opaque(&request.display.picture(samples, thinned(scene, stride), &request.texture, effective))
+}
+
+/// The panes' pictures have no transparency, so their bytes need no premultiplying.
+fn opaque(picture: &Picture) -> Arc<ColorImage> {
+    Arc::new(ColorImage::new(
+        picture.size.map(|side| side as usize),
+        bytemuck::pod_collect_to_vec(&picture.pixels),
+    ))
 }
 
 fn comparison(request: &Request, a: &Rendered, b: &Rendered) -> Result<Comparison> {
@@ -204,7 +207,7 @@ fn comparison(request: &Request, a: &Rendered, b: &Rendered) -> Result<Compariso
     let statistics = compare::compare(&a.samples, &b.samples, &scale, Some(tolerance))?;
     let size = thinned(&a.key.scene, a.stride);
     let picture = request.gain.map(|gain| difference([&a.samples, &b.samples], size, &scale, gain));
-    let image = picture.map(|picture| Arc::new(panel::image(&picture)));
+    let image = picture.as_ref().map(opaque);
     Ok(Comparison { keys: request.keys.clone(), stride: a.stride, statistics, image })
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::round::{self, Key, QueryCache, Request, Round};
 use crate::analysis::Side;
-use crate::report::picture::Display;
+use crate::app::viewer::DISPLAY;
 use crate::report::source::Source;
 use crate::support::Id;
 use crate::{Error, Result, Scene, Task, Texture};
@@ -37,7 +37,7 @@ pub fn field_change(texture: &Texture, scene: &Scene, sides: &[Side; 2], changes
             texture: texture.clone(),
             keys: sides.each_ref().map(key),
             sources: sides.each_ref().map(|side| Some(Source::Backend(side.backend.clone()))),
-            display: Display::default(),
+            display: DISPLAY,
             gain: None,
         };
         let (start, both_panes) = (Instant::now(), OnceLock::new());

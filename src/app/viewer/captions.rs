@@ -2,7 +2,8 @@
 
 use eframe::egui::containers::menu::MenuButton;
 use eframe::egui::{
-    Align, Align2, Button, Grid, Label, Layout, Rect, RichText, Shape, Ui, UiBuilder, Vec2, vec2,
+    Align, Align2, Atom, AtomExt, Button, Color32, Grid, Label, Layout, Rect, RichText, Shape, Stroke,
+    TextWrapMode, Ui, UiBuilder, Vec2, vec2,
 };
 
 use super::legend::floating;
@@ -10,7 +11,7 @@ use crate::Error;
 use crate::app::controls::support_colour;
 use crate::app::panel::{SIDES, Shown};
 use crate::app::transfer::Purpose;
-use crate::app::widgets::{channel_names, rounded, sentence, tag};
+use crate::app::widgets::{channel_names, rounded, sentence, tag, tag_size};
 use crate::app::{Window, theme};
 use crate::backend::{Availability, Remarks, Standing, Support};
 use crate::report::source::SourceName;
@@ -25,16 +26,11 @@ fn strip(ui: &mut Ui, rect: Rect, name: (&str, usize), layout: Layout) -> Ui {
 
 impl Window {
     pub(super) fn header(&mut self, ui: &mut Ui, rect: Rect, side: usize, shown: &Shown) {
-        let ui = &mut strip(ui, rect, ("header", side), Layout::right_to_left(Align::Center));
+        let ui = &mut strip(ui, rect, ("header", side), Layout::left_to_right(Align::Center));
         ui.spacing_mut().item_spacing.x = 4.0;
-        if let Some(rendered) = self.session.renderer.rendered(side) {
-            remarks(ui, &rendered.remarks);
-            if let Some(format) = &shown.texture.origin.expanded_from {
-                let tip =
-                    format!("{format} was decoded before upload, so this is not the device's own decoder.");
-                tag(ui, "expanded", ui.visuals().hyperlink_color).on_hover_text(tip);
-            }
-        }
+        let remarks =
+            self.session.renderer.rendered(side).map(|rendered| rendered.remarks.clone()).unwrap_or_default();
+        let tags = tags(ui, &remarks, shown);
         let (title, driver) =
             match (&self.session.sources.sides[side].source, &self.session.settings.sources[side]) {
                 (Some(Ok(source)), _) => {
@@ -52,23 +48,37 @@ impl Window {
         let time =
             time.map(|rendered| format!("Sampled in {:.1} ms", 1e3 * rendered.samples.time.as_secs_f64()));
         let tip = [Some(title.clone()), driver, time].into_iter().flatten().collect::<Vec<_>>().join("\n");
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.label(RichText::new(SIDES[side]).size(16.0).color(theme::side_colour(ui, side)));
-            ui.set_max_width(ui.max_rect().width() - 14.0);
-            let button = Button::new(RichText::new(&title).strong()).frame_when_inactive(false).truncate();
+        ui.label(RichText::new(SIDES[side]).size(16.0).color(theme::side_colour(ui, side)));
+        // The title gives way to the tags.
+        let tags_width: f32 = tags.iter().map(|(text, ..)| tag_size(ui, text).x + 4.0).sum();
+        let room = vec2((ui.available_width() - tags_width).max(80.0), ui.spacing().interact_size.y);
+        ui.allocate_ui(room, |ui| {
+            let atoms = (
+                RichText::new(&title).strong().atom_shrink(true),
+                Atom::default().atom_size(Vec2::splat(8.0)),
+            );
+            let button = Button::new(atoms).frame_when_inactive(false).truncate();
             let (response, _) = MenuButton::from_button(button).ui(ui, |ui| self.source_menu(ui, side));
-            let arrow = [vec2(-4.0, -2.0), vec2(4.0, -2.0), vec2(0.0, 3.0)]
-                .map(|corner| response.rect.right_center() + vec2(5.0, 0.0) + corner);
+            let tip_of_arrow = response.rect.right_center() + vec2(-10.0, 3.0);
+            let corners = [vec2(-4.0, -5.0), vec2(4.0, -5.0), Vec2::ZERO].map(|corner| tip_of_arrow + corner);
             ui.painter().add(Shape::convex_polygon(
-                arrow.to_vec(),
-                ui.visuals().weak_text_color(),
-                eframe::egui::Stroke::NONE,
+                corners.to_vec(),
+                ui.visuals().text_color(),
+                Stroke::NONE,
             ));
             response.accessible_name(format!("{}: {title}", SIDES[side])).on_hover_text(tip);
         });
+        for (text, colour, explanation) in tags {
+            tag(ui, &text, colour).on_hover_ui(|ui| match explanation {
+                Some(explanation) => drop(ui.label(explanation)),
+                None => support_table(ui, &remarks),
+            });
+        }
     }
 
     fn source_menu(&mut self, ui: &mut Ui, side: usize) {
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+        ui.set_min_width(260.0);
         let mut chosen = self.session.settings.sources[side].clone();
         let tip =
             ["cuda, or model without an NVIDIA driver", "wgpu on A's GPU, or exact without an adapter"][side];
@@ -168,38 +178,49 @@ impl Window {
     }
 }
 
-/// The model's standing, how the fields carry over, and the notes, as tags from right to left.
-fn remarks(ui: &mut Ui, Remarks { standing, fields, notes }: &Remarks) {
-    let text = notes.iter().map(sentence).collect::<Vec<_>>().join("\n");
-    let (quiet, warning) = (ui.visuals().weak_text_color(), ui.visuals().warn_fg_color);
-    match standing {
-        Some(standing) => {
-            let colour = if *standing == Standing::Approximate { warning } else { quiet };
-            tag(ui, &standing.to_string(), colour).on_hover_text(text);
-        }
-        None if notes.is_empty() => {}
-        None => drop(
-            tag(ui, if notes.len() == 1 { "note" } else { "notes" }, ui.visuals().hyperlink_color)
-                .on_hover_text(text),
-        ),
-    }
+/// Each tag's text, colour and explanation. Those that count fields are explained by [`support_table`].
+fn tags(
+    ui: &Ui,
+    Remarks { standing, fields, notes }: &Remarks,
+    shown: &Shown,
+) -> Vec<(String, Color32, Option<String>)> {
+    let visuals = ui.visuals();
+    let mut tags = Vec::new();
     let count = |support| fields.iter().filter(|field| field.support == support).count();
-    let all_native = count(Support::Native) == fields.len();
-    for support in [Support::Lost, Support::Emulated, Support::Native] {
-        if count(support) > 0 && (support != Support::Native || all_native) {
-            tag(ui, &format!("{} {support}", count(support)), support_colour(ui, support)).on_hover_ui(
-                |ui| {
-                    ui.set_max_width(640.0);
-                    Grid::new("support").spacing(Vec2::new(10.0, 2.0)).max_col_width(380.0).show(ui, |ui| {
-                        for field in fields {
-                            ui.label(field.field.to_string());
-                            ui.colored_label(support_colour(ui, field.support), field.support.to_string());
-                            ui.add(Label::new(RichText::new(&field.reason).weak()).wrap());
-                            ui.end_row();
-                        }
-                    });
-                },
-            );
-        }
+    for support in Some(Support::Native)
+        .filter(|&native| count(native) == fields.len())
+        .into_iter()
+        .chain([Support::Emulated, Support::Lost])
+    {
+        tags.extend(
+            (count(support) > 0)
+                .then(|| (format!("{} {support}", count(support)), support_colour(ui, support), None)),
+        );
     }
+    let text = Some(notes.iter().map(sentence).collect::<Vec<_>>().join("\n"));
+    match standing {
+        Some(Standing::Approximate) => {
+            tags.push((Standing::Approximate.to_string(), visuals.warn_fg_color, text))
+        }
+        Some(standing) => tags.push((standing.to_string(), visuals.weak_text_color(), text)),
+        None if notes.is_empty() => {}
+        None => tags.push(("notes".into(), visuals.hyperlink_color, text)),
+    }
+    if let Some(format) = &shown.texture.origin.expanded_from {
+        let text = format!("{format} was decoded before upload, so this is not the device's own decoder.");
+        tags.push(("expanded".into(), visuals.hyperlink_color, Some(text)));
+    }
+    tags
+}
+
+fn support_table(ui: &mut Ui, remarks: &Remarks) {
+    ui.set_max_width(680.0);
+    Grid::new("support").spacing([10.0, 2.0]).max_col_width(400.0).show(ui, |ui| {
+        for field in &remarks.fields {
+            ui.label(field.field.to_string());
+            ui.colored_label(support_colour(ui, field.support), field.support.to_string());
+            ui.add(Label::new(RichText::new(&field.reason).weak()).wrap());
+            ui.end_row();
+        }
+    });
 }

@@ -54,7 +54,7 @@ impl Window {
         }
         response.context_menu(|ui| {
             for command in [Command::CopyPicture, Command::SavePicture, Command::Fit, Command::OneToOne] {
-                if command.item(ui, self.can(command), false) {
+                if command.item(ui, self.can(command), None) {
                     self.perform(ui.ctx(), command);
                 }
             }

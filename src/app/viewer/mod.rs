@@ -121,6 +121,12 @@ fn halves(area: Rect, pixels_per_point: f32) -> [Rect; 2] {
 }
 
 impl Window {
+    /// The chosen view, unless a side has failed: then the other is shown beside the reason.
+    fn view(&self) -> View {
+        let failed = (0..2).any(|side| self.session.failure(side).is_some());
+        if failed { View::SideBySide } else { self.saved.look.view }
+    }
+
     /// Fills the centre of the window, and returns the part that holds the pictures.
     pub(super) fn centre(&mut self, ui: &mut Ui, shown: Option<&Shown>) -> Rect {
         use eframe::egui::emath::GuiRounding;
@@ -130,7 +136,7 @@ impl Window {
         ui.painter().rect_filled(area, 0, theme::canvas(ui));
         if let Some(shown) = shown {
             let is_line = shown.scene.kind == SceneKind::Line;
-            let split = self.saved.look.view == View::SideBySide && !is_line;
+            let split = self.view() == View::SideBySide && !is_line;
             let slots = if split { halves(area, density) } else { [area; 2] };
             self.resize(ui, slots[0].size(), shown);
             let inside = &mut ui.new_child(UiBuilder::new().id_salt("pictures").max_rect(area));

@@ -23,7 +23,7 @@ enum Content {
 
 impl Window {
     pub(super) fn pictures(&mut self, ui: &mut Ui, slots: [Rect; 2], shown: &Shown) {
-        let (view, area) = (self.saved.look.view, slots[0].union(slots[1]));
+        let (view, area) = (self.view(), slots[0].union(slots[1]));
         let place = |viewer: &super::Viewer, slot| {
             Placement::new(slot, shown.scene.size, viewer.magnifier, ui.pixels_per_point())
         };
@@ -172,7 +172,7 @@ impl Window {
         let failed = |side| self.session.failure(side).is_some();
         match (content, self.texture(ui, content, shown)) {
             (Content::Side(side), None) if failed(side) => return badges,
-            (Content::Difference, None) if failed(0) || failed(1) => return badges,
+
             (Content::Map(_), Some((.., true))) => add("Out of date".into()),
             (_, None | Some((.., true))) => add("Sampling…".into()),
             _ => stride
@@ -190,6 +190,9 @@ impl Window {
                 add(format!("Shrunk to {:.0}%, which adds aliasing; Ctrl+wheel magnifies", 100.0 * factor))
             }
             _ => {}
+        }
+        if self.viewer.drift_start.is_some() && !matches!(content, Content::Map(_)) {
+            add("Drifting; D stops".into());
         }
         let display = shown.display;
         if matches!(content, Content::Side(_)) {
@@ -235,7 +238,7 @@ pub fn show_badges(ui: &Ui, area: Rect, badges: Vec<(String, Color32)>) {
             (area.width() - 30.0).max(200.0),
         );
         let rect = Align2::LEFT_TOP.anchor_size(corner, galley.size() + 2.0 * padding);
-        painter.rect_filled(rect, 4, Color32::from_black_alpha(205));
+        painter.rect_filled(rect, 4, Color32::from_black_alpha(230));
         painter.galley(rect.min + padding, galley, colour);
         let id = ui.scope_id().with((corner.x as i32, corner.y as i32));
         ui.interact(rect, id, Sense::hover()).widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
