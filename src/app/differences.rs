@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use eframe::egui::{CollapsingHeader, Grid, RichText, Ui};
+use eframe::egui::{CollapsingHeader, Grid, Label, RichText, Ui};
 use egui_plot::{Line, LineStyle};
 
 use super::panel::{self, Action, Job, Legend, Shown};
 use super::theme;
-use crate::analysis::compare::{self, Map, Plot, Section};
+use crate::analysis::compare::{self, Map, Plot, Row, Section};
 use crate::report::comparison::{Comparison, Topic};
 use crate::report::html::{self, Inputs};
 use crate::report::picture::Picture;
@@ -30,7 +30,7 @@ pub struct Differences {
 
 struct Report {
     section: Section,
-    headings: Option<[String; 2]>,
+    rows: Vec<Row>,
     notes: Vec<String>,
     maps: Vec<panel::Map>,
 }
@@ -41,7 +41,10 @@ impl Differences {
             Ok(panes) => panes,
             Err(_) => return drop(ui.weak("There is nothing to compare until both sides have a picture.")),
         };
-        for (position, topic) in Topic::all_for(&panes).enumerate() {
+        // Quality has a tab of its own.
+        for (position, topic) in
+            Topic::all_for(&panes).into_iter().filter(|&topic| topic != Topic::Quality).enumerate()
+        {
             let header = CollapsingHeader::new(RichText::new(topic.to_string()).strong());
             header
                 .default_open(position < 2)
@@ -107,7 +110,7 @@ impl Report {
         };
         Ok(Self {
             maps: section.maps.drain(..).map(for_window).collect(),
-            headings: section.headings(&comparison.pair).map(|headings| headings.map(String::from)),
+            rows: section.rows(&comparison.pair),
             notes: comparison.notes.clone(),
             section,
         })
@@ -120,22 +123,17 @@ fn figures(ui: &mut Ui, topic: Topic, report: &Report) {
     }
     let label_width = ui.available_width() - 140.0;
     Grid::new(topic).striped(true).min_col_width(56.0).show(ui, |ui| {
-        if let Some(headings) = &report.headings {
-            ui.label("");
-            for (side, heading) in headings.iter().enumerate() {
-                let is_side = report.section.columns.is_none();
-                let colour =
-                    if is_side { theme::side_colour(ui, side) } else { ui.visuals().weak_text_color() };
-                ui.colored_label(colour, heading);
-            }
-            ui.end_row();
-        }
-        for figure in &report.section.figures {
+        for Row { label, cells } in &report.rows {
             ui.vertical(|ui| {
                 ui.set_width(label_width);
-                ui.add(eframe::egui::Label::new(RichText::new(&figure.label).weak()).wrap());
+                ui.add(Label::new(RichText::new(label).weak()).wrap());
             });
-            figure.cells().into_iter().for_each(|cell| drop(ui.label(cell)));
+            for (side, cell) in cells.iter().enumerate() {
+                let names_side = label.is_empty() && report.section.columns.is_none();
+                let colour =
+                    if names_side { theme::side_colour(ui, side) } else { ui.visuals().text_color() };
+                ui.colored_label(colour, cell);
+            }
             ui.end_row();
         }
     });
@@ -177,9 +175,16 @@ pub fn save_report(shown: &Shown, path: &Path, task: &Task) -> Result<()> {
         sides: comparison.panes.each_ref().map(|pane| pane.source.name()),
         queries: None,
         tolerance: None,
+        quality: false,
     };
     files::write(
         path,
-        html::page(&comparison, &comparison.reports(task)?, &inputs, &shown.display)?.as_bytes(),
+        html::page(
+            &comparison,
+            &comparison.reports(task, &Topic::all_for(&comparison.panes))?,
+            &inputs,
+            &shown.display,
+        )?
+        .as_bytes(),
     )
 }

@@ -8,6 +8,7 @@ use super::compare::{
     Map, Pair, Plot, Sampled, Section, Value, compare, distance, extremes, mean, percent, select,
 };
 use super::{Side, level};
+use crate::backend::Standing;
 use crate::texture::Shape;
 use crate::{Descriptor, Fetch, Result, Samples, Task};
 
@@ -15,10 +16,10 @@ use crate::{Descriptor, Fetch, Result, Samples, Task};
 const MAX_SAMPLES: usize = 320 * 180;
 /// The angle at which footprints of every ratio are tried: off the axes and the diagonal, which are special.
 const OBLIQUE: f64 = 30.0;
-/// A footprint this much shorter or wider than asked, or this many degrees astray, is worth a sentence.
+/// A footprint this much shorter or larger than asked, or this many degrees astray, is worth a sentence.
 /// A textbook sampler measures within a few percent, and hardware rounds ratios to even steps.
 const TOO_SHORT: f64 = 0.75;
-const TOO_WIDE: f64 = 1.33;
+const TOO_LARGE: f64 = 1.33;
 const ASTRAY: f64 = 10.0;
 
 pub fn report(task: &Task, pair: &Pair) -> Result<Section> {
@@ -56,6 +57,16 @@ pub fn report(task: &Task, pair: &Pair) -> Result<Section> {
         describe_footprints(&mut section, pair, &footprints, ratio);
     } else {
         section.findings.push("The shape of the footprint is measured on 2D textures only.".into());
+    }
+    for sampled in &pair.sides {
+        let on = Descriptor { max_anisotropy: setting(sampled), ..sampled.effective };
+        let remarks = sampled.side.as_ref().map(|side| side.backend.remarks(&pair.texture, &on, Fetch::Grad));
+        if remarks.is_some_and(|remarks| remarks.standing == Some(Standing::Approximate)) {
+            let name = &sampled.name;
+            section.findings.push(format!(
+                "{name}'s anisotropy is approximate: it is not NVIDIA's, which is unpublished."
+            ));
+        }
     }
     Ok(section)
 }
@@ -175,8 +186,14 @@ impl Footprints {
         if length < TOO_SHORT {
             verdict += &format!("; it covers {:.0}% of the length, which aliases", 100.0 * length);
         }
-        if width > TOO_WIDE {
-            verdict += &format!("; it is {width:.1} times too wide, which blurs");
+        for (factor, way) in [(length, "long"), (width, "wide")] {
+            if factor > TOO_LARGE {
+                verdict += &format!("; it is {factor:.1} times too {way}, which blurs");
+            }
+        }
+        let most = extremes(self.by_ratio.iter().map(|(_, spread)| spread.ratio))[1];
+        if most > TOO_LARGE * TOO_LARGE * f64::from(self.setting) {
+            verdict += &format!("; it disregards the limit, and reaches {most:.0}:1 on a 16:1 pixel");
         }
         verdict
     }

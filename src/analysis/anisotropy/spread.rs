@@ -11,12 +11,12 @@ use crate::{Fetch, Queries, Result, Task, Texture};
 
 /// Texels along each side of the probes.
 const SIDE: u32 = 256;
-/// The width of every footprint asked for, in texels: exactly level 1.
-pub const WIDTH: f64 = 2.0;
+/// The width of every footprint asked for, in texels: level 1, and safely not a rounding below it.
+const WIDTH: f64 = 2.004;
 /// Each footprint is averaged over a lattice of this many places. A prime visits every level's phases evenly.
 const PLACES: u32 = 31;
 /// The side of the lattice, in texels: one texel of the coarsest level that a 16:1 footprint reads.
-const LATTICE: f64 = 16.0 * WIDTH;
+const LATTICE: f64 = 32.0;
 
 /// A footprint to ask for.
 #[derive(Clone, Copy)]

@@ -11,6 +11,8 @@ use crate::{Descriptor, Fetch, Result, Task};
 const REMAINDER: f64 = 1.0 / 3.0;
 /// Pixels on which the sides' real rounding is measured.
 const NOISE_SAMPLES: usize = 2048;
+/// With more of them than this past what rounding can do, what is left is a fault and not noise.
+const TOO_MANY_FOR_NOISE: f64 = 0.05;
 
 /// Each pixel that differs, with its cause.
 pub fn climb(task: &Task, pair: &Pair, sides: &[Side; 2]) -> Result<Vec<(Pixel, Cause)>> {
@@ -30,7 +32,12 @@ pub fn climb(task: &Task, pair: &Pair, sides: &[Side; 2]) -> Result<Vec<(Pixel, 
     // Taking any feature away rolls the rounding again, so noise would agree by chance and blame it.
     // A difference within the noise is therefore tested only against the sRGB table, which is as small.
     let noise = noise(task, ladder.trial.clone(), &ladder.open, &features)?;
-    let (quiet, loud) = ladder.open.into_iter().partition(|pixel| pixel.difference <= noise * pixel.rounding);
+    if noise.is_none() {
+        // The faint parts of an unknown fault cannot be told from rounding, so nothing is called that.
+        ladder.open.iter_mut().for_each(|pixel| pixel.rounding = 0.0);
+    }
+    let is_quiet = |pixel: &Pixel| noise.is_some_and(|noise| pixel.difference <= noise * pixel.rounding);
+    let (quiet, loud) = ladder.open.into_iter().partition(is_quiet);
     let mut rounded = Ladder { task, trial: ladder.trial.clone(), open: quiet, settled: Vec::new() };
     if features.srgb {
         rounded.trial.drop_srgb();
@@ -96,7 +103,8 @@ impl Features {
 
 /// The share of the possible rounding that these sides really show with every feature gone.
 /// Two exact sides have none, so the faintest real difference between them is still traced.
-fn noise(task: &Task, mut trial: Trial, pixels: &[Pixel], features: &Features) -> Result<f64> {
+/// None if they differ by more than rounding even then.
+fn noise(task: &Task, mut trial: Trial, pixels: &[Pixel], features: &Features) -> Result<Option<f64>> {
     trial.fold();
     trial.avoid_edges();
     trial.drop_anisotropy();
@@ -106,12 +114,15 @@ fn noise(task: &Task, mut trial: Trial, pixels: &[Pixel], features: &Features) -
     let few: Vec<Pixel> =
         pixels.iter().step_by(pixels.len().div_ceil(NOISE_SAMPLES).max(1)).cloned().collect();
     let left = trial.differences(task, &few)?;
+    // Infinity over infinity is a NaN texel that only one side gave weight, which is rounding.
     let share =
-        |(pixel, left): (&Pixel, f64)| if left == 0.0 { 0.0 } else { (left / pixel.rounding).min(1.0) };
+        |(pixel, left): (&Pixel, f64)| if left == 0.0 { 0.0 } else { (left / pixel.rounding).max(0.0) };
     let mut shares: Vec<f64> = few.iter().zip(left).map(share).collect();
     shares.sort_by(f64::total_cmp);
+    let exceeded_by =
+        |part: f64| shares.get((shares.len() as f64 * (1.0 - part)) as usize).copied().unwrap_or(0.0);
     // The trial read one level. Blending two rounds once more, for which half as much again is allowed.
-    Ok(shares.get(shares.len() * 99 / 100).map_or(0.0, |share| (1.5 * share).min(1.0)))
+    Ok((exceeded_by(TOO_MANY_FOR_NOISE) <= 1.0).then(|| (1.5 * exceeded_by(0.01)).min(1.0)))
 }
 
 struct Ladder<'a> {

@@ -11,7 +11,7 @@ pub use map::{Legend, Map};
 pub use pair::{Pair, Sampled};
 use rayon::prelude::*;
 pub use scale::{Scale, Units};
-pub use section::{Figure, Plot, Section, Series, Value, Values, number, percent};
+pub use section::{Figure, Plot, Row, Section, Series, Value, Values, number, percent};
 use serde::Serialize;
 
 use crate::{Queries, Result, Samples, bad_input};

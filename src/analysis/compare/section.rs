@@ -51,6 +51,13 @@ pub enum Value {
     Word(&'static str),
 }
 
+/// A line of a report's table. The line of headings has no label.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub label: String,
+    pub cells: Vec<String>,
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Plot {
     pub title: &'static str,
@@ -96,10 +103,22 @@ impl Section {
         self.figures.push(Figure { key, label: label.to_string(), values: Values::Between(value) });
     }
 
-    /// The headings of the figures' two columns, if any figure has two.
-    pub fn headings<'a>(&self, pair: &'a Pair) -> Option<[&'a str; 2]> {
-        let names = self.columns.unwrap_or(pair.sides.each_ref().map(|side| side.name.as_str()));
-        self.figures.iter().any(|figure| matches!(figure.values, Values::PerSide(_))).then_some(names)
+    /// The figures as a table: first those about both sides, then a column for each.
+    pub fn rows(&self, pair: &Pair) -> Vec<Row> {
+        let (mut rows, mut per_side) = (Vec::new(), Vec::new());
+        for Figure { label, values, .. } in &self.figures {
+            let row = |cells| Row { label: label.clone(), cells };
+            let cell = |value: Option<Value>| value.map_or("-".into(), |value| value.to_string());
+            match values {
+                Values::Between(value) => rows.push(row(vec![value.to_string()])),
+                Values::PerSide(values) => per_side.push(row(values.map(cell).into())),
+            }
+        }
+        let headings = self.columns.unwrap_or(pair.sides.each_ref().map(|side| side.name.as_str()));
+        rows.extend(
+            per_side.first().map(|_| Row { label: String::new(), cells: headings.map(String::from).into() }),
+        );
+        [rows, per_side].concat()
     }
 
     /// Figures for one side go under `a` and `b`, and the others beside them.
@@ -119,18 +138,6 @@ impl Section {
         self.details.iter().for_each(|(key, value)| object[key] = value.clone());
         object["plots"] = json::to_value(&self.plots);
         object
-    }
-}
-
-impl Figure {
-    /// One cell for each side, or one for both.
-    pub fn cells(&self) -> Vec<String> {
-        match &self.values {
-            Values::PerSide(values) => {
-                values.map(|value| value.map_or("-".into(), |it| it.to_string())).into()
-            }
-            Values::Between(value) => vec![value.to_string()],
-        }
     }
 }
 

@@ -44,7 +44,8 @@ pub fn report(task: &Task, pair: &Pair) -> Result<Section> {
         describe_rules(&mut section, pair, &rules);
     }
     if pair.fetch() != Fetch::Base {
-        let blends = pair.probe(|side, sampled| blend_curve(task, side, &sampled.effective, shape))?;
+        let blends =
+            pair.probe(|side, sampled| blend_curve(task, side, &sampled.effective, shape, pair.fetch()))?;
         describe_blends(&mut section, pair, &blends);
     }
     Ok(section)
@@ -103,6 +104,30 @@ fn middle(shape: Shape) -> Vec<f32> {
     row
 }
 
+fn isotropic(effective: &Descriptor) -> Descriptor {
+    Descriptor { max_anisotropy: 1, mipmap_filter_mode: FilterMode::Linear, ..*effective }
+}
+
+/// The level read for each square footprint, given as its angle in degrees and log2 of its side.
+fn levels_of_squares(
+    task: &Task,
+    side: &Side,
+    effective: &Descriptor,
+    shape: Shape,
+    squares: &[[f64; 2]],
+) -> Result<Vec<f32>> {
+    // A cube's face spans -1 to 1.
+    let texel = if shape.is_cube() { 2.0 } else { 1.0 } / f64::from(SIDE);
+    let row = |&[degrees, level]: &[f64; 2]| {
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        let gradients = [[cos, sin, 0.0], [-sin, cos, 0.0]].into_iter();
+        let parts = gradients.flat_map(|gradient| gradient.into_iter().take(shape.coordinates()));
+        middle(shape).into_iter().chain(parts.map(move |part| (part * level.exp2() * texel) as f32))
+    };
+    let queries = Queries::from_rows(Fetch::Grad, shape, &squares.iter().flat_map(row).collect::<Vec<_>>())?;
+    map(task, &Side { descriptor: unbiased(effective), ..side.clone() }, &probe_layout(shape), &queries)
+}
+
 /// How far the level of a square footprint is from log2 of its side.
 struct Rule {
     /// Empty for a 1D texture.
@@ -112,23 +137,10 @@ struct Rule {
 
 impl Rule {
     fn measure(task: &Task, side: &Side, effective: &Descriptor, shape: Shape) -> Result<Self> {
-        // Each is degrees, and the ideal level.
         let sizes = (0..=128).map(|step| [0.0, 1.0 + f64::from(step) / 64.0]);
-        let angles = (0..=180).map(|degrees| [f64::from(degrees), 2.5]).filter(|_| shape != Shape::D1);
+        let angles = (0..=180).map(|degrees| [f64::from(degrees), 2.25]).filter(|_| shape != Shape::D1);
         let footprints: Vec<[f64; 2]> = sizes.clone().chain(angles).collect();
-        // A cube's face spans -1 to 1.
-        let texel = if shape.is_cube() { 2.0 } else { 1.0 } / f64::from(SIDE);
-        let row = |&[degrees, level]: &[f64; 2]| {
-            let (sin, cos) = degrees.to_radians().sin_cos();
-            let gradients = [[cos, sin, 0.0], [-sin, cos, 0.0]].into_iter();
-            let parts = gradients.flat_map(|gradient| gradient.into_iter().take(shape.coordinates()));
-            middle(shape).into_iter().chain(parts.map(move |part| (part * level.exp2() * texel) as f32))
-        };
-        let queries =
-            Queries::from_rows(Fetch::Grad, shape, &footprints.iter().flat_map(row).collect::<Vec<_>>())?;
-        let descriptor =
-            Descriptor { max_anisotropy: 1, mipmap_filter_mode: FilterMode::Linear, ..unbiased(effective) };
-        let levels = map(task, &Side { descriptor, ..side.clone() }, &probe_layout(shape), &queries)?;
+        let levels = levels_of_squares(task, side, &isotropic(effective), shape, &footprints)?;
 
         let mut errors =
             footprints.iter().zip(levels).map(|(asked, level)| (asked, f64::from(level) - asked[1]));
@@ -174,9 +186,23 @@ fn describe_rules(section: &mut Section, pair: &Pair, rules: &[Option<Rule>; 2])
     section.plots.push(Plot::new(labels, &[[1.0, 0.0], [3.0, 0.0]], (pair, rules), |it| it.by_size.clone()));
 }
 
-/// The weight of level 2 as an explicit level goes from 1 to 2.
-fn blend_curve(task: &Task, side: &Side, effective: &Descriptor, shape: Shape) -> Result<Vec<[f64; 2]>> {
+/// The weight of level 2 as the level goes from 1 to 2.
+fn blend_curve(
+    task: &Task,
+    side: &Side,
+    effective: &Descriptor,
+    shape: Shape,
+    fetch: Fetch,
+) -> Result<Vec<[f64; 2]>> {
     let fractions = || (0..=256u16).map(|step| f32::from(step) / 256.0);
+    if fetch == Fetch::Grad && effective.max_anisotropy > 1 {
+        // An anisotropic filter may treat levels its own way. The side's isotropic level is what was asked.
+        let squares: Vec<[f64; 2]> = fractions().map(|fraction| [0.0, 1.0 + f64::from(fraction)]).collect();
+        let read = |descriptor| levels_of_squares(task, side, descriptor, shape, &squares);
+        let plain = isotropic(effective);
+        let pairs = read(&plain)?.into_iter().zip(read(effective)?);
+        return Ok(pairs.map(|(asked, level)| [asked, level].map(|level| f64::from(level) - 1.0)).collect());
+    }
     let rows = fractions().flat_map(|fraction| middle(shape).into_iter().chain([1.0 + fraction]));
     let queries = Queries::from_rows(Fetch::Lod, shape, &rows.collect::<Vec<_>>())?;
     let levels =
@@ -193,7 +219,7 @@ fn describe_blends(section: &mut Section, pair: &Pair, blends: &[Option<Vec<[f64
         let unblended = mean(between.iter().map(|[_, weight]| f64::from((weight - 0.5).abs() > 0.499)));
         let behaviour = match unblended {
             _ if side.effective.mipmap_filter_mode == FilterMode::Point => continue,
-            0.99.. => "does not blend levels, although mipmapFilterMode is linear".into(),
+            0.95.. => "does not blend levels, although mipmapFilterMode is linear".into(),
             0.05.. if (curve[curve.len() / 2][1] - 0.5).abs() < 0.1 => format!(
                 "reads one level alone for {:.0}% of the way between two: a trilinear optimization",
                 100.0 * unblended

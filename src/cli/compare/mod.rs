@@ -6,7 +6,7 @@ use super::options::{QueryArgs, Setup, Shared};
 use super::{Status, terminal};
 use crate::analysis::compare::number;
 use crate::capture::RecordedView;
-use crate::report::comparison::Comparison;
+use crate::report::comparison::{Comparison, Topic};
 use crate::report::html::{self, Inputs};
 use crate::report::picture::{Display, Picture};
 use crate::report::source::{Fetches, Pane, Source, SourceName};
@@ -40,6 +40,9 @@ pub struct Args {
     /// Write A, B and their difference side by side
     #[arg(short, long, value_name = "OUT.png")]
     output: Option<PathBuf>,
+    /// Score both sides against the true image, for blur, aliasing and shimmer
+    #[arg(long)]
+    quality: bool,
     /// Give only the statistics, which is quickest
     #[arg(long)]
     brief: bool,
@@ -85,7 +88,11 @@ pub fn run(args: Args) -> Result<Status> {
 
     let (comparison, reports) = terminal::with_progress(|task| -> Result<_> {
         let comparison = Comparison::new(task, &setup.texture, panes, fetches, [None, None], args.tolerance)?;
-        let reports = if args.brief { Vec::new() } else { comparison.reports(task)? };
+        let mut topics = if args.brief { Vec::new() } else { Topic::all_for(&comparison.panes) };
+        if args.quality && !topics.contains(&Topic::Quality) {
+            topics.insert(0, Topic::Quality);
+        }
+        let reports = comparison.reports(task, &topics)?;
         Ok((comparison, reports))
     })?;
     if args.shared.json() {
@@ -103,6 +110,7 @@ pub fn run(args: Args) -> Result<Status> {
             sides: names,
             queries: args.queries.queries,
             tolerance: args.tolerance,
+            quality: args.quality,
         };
         files::write(path, html::page(&comparison, &reports, &inputs, &Display::default())?.as_bytes())?;
         terminal::note(format_args!("wrote {}", path.display()));

@@ -1,6 +1,6 @@
 //! A comparison as text for a terminal.
 
-use crate::analysis::compare::{Pair, Section};
+use crate::analysis::compare::{Pair, Row, Section};
 use crate::report::comparison::{Comparison, Topic};
 
 const WIDTH: usize = 100;
@@ -21,7 +21,7 @@ pub fn lines(comparison: &Comparison, reports: &[(Topic, Section)], details: boo
         lines.push(String::new());
         lines.extend(wrapped(&format!("{topic}: "), &section.summary));
         lines.extend(section.findings.iter().flat_map(|finding| wrapped(INDENT, finding)));
-        if details || matches!(topic, Topic::Causes | Topic::Suspects) {
+        if details || matches!(topic, Topic::Causes | Topic::Suspects | Topic::Quality) {
             lines.extend(table(section, &comparison.pair));
         }
     }
@@ -30,14 +30,12 @@ pub fn lines(comparison: &Comparison, reports: &[(Topic, Section)], details: boo
 
 fn table(section: &Section, pair: &Pair) -> Vec<String> {
     let width = section.figures.iter().map(|figure| figure.label.len()).max().unwrap_or(0);
-    let row = |label: &str, cells: Vec<String>| {
-        cells.iter().fold(format!("{INDENT}{INDENT}{label:<width$}"), |row, cell| format!("{row} {cell:>9}"))
+    let line = |Row { label, cells }: Row| {
+        cells
+            .iter()
+            .fold(format!("{INDENT}{INDENT}{label:<width$}"), |line, cell| format!("{line} {cell:>9}"))
     };
-    let headings = section.headings(pair).map(|headings| row("", headings.map(String::from).into()));
-    headings
-        .into_iter()
-        .chain(section.figures.iter().map(|figure| row(&figure.label, figure.cells())))
-        .collect()
+    section.rows(pair).into_iter().map(line).collect()
 }
 
 /// `text` after `start`, broken between words.

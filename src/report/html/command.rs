@@ -16,6 +16,7 @@ pub struct Inputs {
     pub sides: [SourceName; 2],
     pub queries: Option<PathBuf>,
     pub tolerance: Option<f64>,
+    pub quality: bool,
 }
 
 impl Inputs {
@@ -55,6 +56,7 @@ impl Inputs {
             words.push(format!("--{}", name.replace('_', "-")));
             words.extend(Some(names::from_toml(value)).filter(|_| !value.is_bool()));
         }
+        words.extend(self.quality.then(|| "--quality".into()));
         shlex::try_join(words.iter().map(String::as_str)).map_err(Error::input)
     }
 }

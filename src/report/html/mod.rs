@@ -59,16 +59,12 @@ pub fn page(
 }
 
 fn section(topic: Topic, section: &Section, pair: &Pair) -> Value {
-    let rows = section
-        .figures
-        .iter()
-        .map(|figure| context! { label => figure.label.as_str(), cells => figure.cells() });
+    let rows = section.rows(pair).into_iter().map(|row| context! { label => row.label, cells => row.cells });
     context! {
         title => topic.to_string(),
         summary => section.summary.as_str(),
         applicable => section.applicable,
         findings => section.findings.clone(),
-        headings => section.headings(pair).into_iter().flatten().collect::<Value>(),
         rows => rows.collect::<Value>(),
         plots => section.plots.iter().map(plot::context).collect::<Value>(),
         maps => section.maps.iter().map(map).collect::<Value>(),

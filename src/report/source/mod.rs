@@ -10,6 +10,7 @@ use std::sync::Arc;
 pub use output::{Output, Reading};
 
 use crate::analysis::Side;
+use crate::analysis::truth::Truth;
 use crate::backend::{self, BackendKind, Identity, Remarks};
 use crate::capture::RecordedView;
 use crate::{Backend, Descriptor, Error, Fetch, Queries, Result, Samples, Scene, Task, Texture, descriptor};
@@ -91,13 +92,15 @@ pub enum Source {
     /// It answers only the texture, descriptor and view that it recorded.
     Recording(PathBuf, Arc<RecordedView>),
     Output(Arc<Output>),
+    /// Each pixel's area integrated over level 0.
+    Truth,
 }
 
 impl Source {
     pub fn open(name: &SourceName) -> Result<Self> {
         Ok(match name {
             SourceName::Backend(spec) => Self::Backend(backend::open(spec)?),
-            SourceName::Truth => return Err(Error::Unsupported("truth is not built yet".into())),
+            SourceName::Truth => Self::Truth,
             SourceName::Recording(path) => Self::Recording(path.clone(), Arc::new(RecordedView::load(path)?)),
             SourceName::Output(path) => Self::Output(Arc::new(Output::open(path)?)),
         })
@@ -109,6 +112,7 @@ impl Source {
             Self::Backend(backend) => SourceName::Backend(backend.identity().backend.to_string()),
             Self::Recording(path, _) => SourceName::Recording(path.clone()),
             Self::Output(output) => SourceName::Output(output.path.clone()),
+            Self::Truth => SourceName::Truth,
         }
     }
 
@@ -129,6 +133,7 @@ impl Source {
     pub fn label(&self) -> String {
         match self {
             Self::Backend(backend) => backend.identity().to_string(),
+            Self::Truth => "truth, each pixel's area integrated".into(),
             Self::Recording(_, view) => format!("recording of {}", view.identity),
             Self::Output(output) => {
                 format!("your output, {}", output.path.file_name().unwrap_or_default().display())
@@ -142,6 +147,7 @@ impl Source {
             Self::Backend(backend) => backend.identity().backend.to_string(),
             Self::Recording(..) => "capture".into(),
             Self::Output(_) => "output".into(),
+            Self::Truth => "truth".into(),
         }
     }
 }
@@ -180,8 +186,16 @@ impl Pane {
             (Source::Recording(_, view), Fetches::Queries(queries)) => {
                 view.answer_queries(texture, &self.descriptor, queries)
             }
+            (Source::Truth, _) => Ok(self.truth(task, texture, fetches)?.samples()),
             (Source::Output(output), _) => Ok(output.read(texture, &effective, &queries()?)?.samples),
         }
+    }
+
+    /// The true image that goes with this pane's addressing and decoding, whatever its source.
+    pub fn truth(&self, task: &Task, texture: &Texture, fetches: &Fetches) -> Result<Truth> {
+        let no_scene =
+            || Error::Unsupported("the true image needs a scene, since a query has no area".into());
+        Truth::render(task, texture, &self.descriptor, fetches.scene().ok_or_else(no_scene)?)
     }
 
     /// What a user should know about these samples.
@@ -189,7 +203,7 @@ impl Pane {
         Ok(match &self.source {
             Source::Backend(backend) => backend.remarks(texture, &self.effective(texture)?, fetch),
             Source::Recording(_, view) => view.remarks.clone(),
-            Source::Output(_) => Remarks::default(),
+            Source::Output(_) | Source::Truth => Remarks::default(),
         })
     }
 }

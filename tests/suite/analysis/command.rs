@@ -24,6 +24,15 @@ fn the_json_has_the_promised_names() {
 }
 
 #[test]
+fn quality_ranks_the_sides_against_the_true_image() {
+    let found = run_json(&format!("{SMALL} -a exact -b exact --set-b maxAnisotropy=16 --brief --quality"));
+    assert_says(&found["quality"], "B is closer to the true image");
+    let beside_truth = run_json(&format!("{SMALL} -a exact -b truth"));
+    assert_eq!(beside_truth["quality"]["a"], found["quality"]["a"]);
+    assert_eq!(run("compare -a exact -b truth --at 0.5,0.5").status.code(), Some(3));
+}
+
+#[test]
 fn the_exit_code_follows_the_tolerance() {
     let cases = [
         ("-a model -b exact", 0),

@@ -34,7 +34,7 @@ fn side(backend: Arc<dyn Backend>, texture: &Texture, settings: &str) -> Side {
 
 /// The two sides on the texture's own scene, drawn small.
 fn compared(texture: &Texture, sides: [Side; 2], tolerance: Option<f64>) -> Comparison {
-    let fetches = Fetches::Scene(Scene { size: [64, 48], ..Scene::for_layout(texture.layout()) });
+    let fetches = Fetches::Scene(Scene { size: [63, 47], ..Scene::for_layout(texture.layout()) });
     Comparison::new(&Task::default(), texture, sides.map(Into::into), fetches, [None, None], tolerance)
         .unwrap()
 }

@@ -1,0 +1,56 @@
+//! The quality report: which side is closer to the true image.
+
+use super::Comparison;
+use crate::analysis::compare::{Section, Value};
+use crate::analysis::quality::{self, Reference, Scores};
+use crate::analysis::truth::{Light, Truth};
+use crate::report::source::Source;
+use crate::{Result, Task};
+
+/// Sides closer than this, in decibels, look equally good.
+const EQUAL_PSNR: f64 = 0.1;
+
+impl Comparison {
+    pub(super) fn quality(&self, task: &Task) -> Result<Section> {
+        let (pair, texture) = (&self.pair, &self.pair.texture);
+        let mut scores = [None, None];
+        let mut latest = self.truth.clone();
+        for side in (0..2).filter(|&side| !matches!(self.panes[side].source, Source::Truth)) {
+            // Sides that address or decode differently each have a true image of their own.
+            let sampled = &pair.sides[side];
+            let surface = Truth::surface(&sampled.effective);
+            let reference = match latest.filter(|(known, _)| *known == surface) {
+                Some((_, reference)) => reference,
+                None => Reference::new(self.panes[side].truth(task, texture, &self.fetches)?).into(),
+            };
+            scores[side] = Some(reference.score(&sampled.samples, Light::of(texture, &sampled.effective))?);
+            latest = Some((surface, reference));
+        }
+        let Some(scene) = self.fetches.scene().filter(|_| scores != [None, None]) else {
+            return Ok(Section::not_applicable("Both sides are the true image."));
+        };
+        let shimmers = pair.probe(|side, _| quality::shimmer(task, side, texture, scene))?;
+
+        let mut ranked: Vec<(&str, &Scores)> = pair.named(&scores).collect();
+        ranked.sort_by(|a, b| a.1.rmse.total_cmp(&b.1.rmse));
+        let (name, best) = ranked[0];
+        let mut section = Section::new(match ranked.get(1) {
+            None => format!("{name} scores {:.1} dB against the true image.", best.psnr),
+            Some((_, other)) if other.psnr >= best.psnr - EQUAL_PSNR => {
+                format!("The sides are equally close to the true image, at {:.1} dB.", best.psnr)
+            }
+            Some((_, other)) => {
+                format!(
+                    "{name} is closer to the true image: {:.1} dB against {:.1} dB.",
+                    best.psnr, other.psnr
+                )
+            }
+        });
+        section.per_side("psnr", "PSNR in dB", &scores, |it| Value::Number(it.psnr));
+        section.per_side("blur", "blur", &scores, |it| Value::Number(it.blur));
+        section.per_side("aliasing", "aliasing", &scores, |it| Value::Number(it.aliasing));
+        section.per_side("tone", "tone", &scores, |it| Value::Number(it.tone));
+        section.per_side("shimmer", "shimmer", &shimmers, |&it| Value::Number(it));
+        Ok(section)
+    }
+}
