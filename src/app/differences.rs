@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use eframe::egui::{CollapsingHeader, Grid, Label, RichText, Ui};
 use egui_plot::{Line, LineStyle};
 
-use super::panel::{self, Action, Job, Legend, Shown};
+use super::panel::{self, Action, Job, Shown};
 use super::theme;
 use crate::analysis::compare::{self, Map, Plot, Row, Section};
 use crate::report::comparison::{Comparison, Topic};
@@ -19,11 +19,13 @@ use crate::{Result, Task};
 
 const PLOT_HEIGHT: f32 = 130.0;
 
+/// One revision's comparison, so that the reports share its queries and level maps.
+type Latest = Mutex<Option<(u64, Arc<Comparison>)>>;
+
 #[derive(Default)]
 pub struct Differences {
     jobs: HashMap<Topic, Job<Report>>,
-    /// One revision's comparison, so that the reports share its queries and level maps.
-    latest: Arc<Mutex<Option<(u64, Arc<Comparison>)>>>,
+    latest: Arc<Latest>,
     /// The topic, index and revision of the map last sent to the picture area, and its title.
     sent: Option<((Topic, usize, u64), String)>,
 }
@@ -37,9 +39,9 @@ struct Report {
 
 impl Differences {
     pub fn ui(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Vec<Action>) {
-        let panes = match shown.both_panes() {
-            Ok(panes) => panes,
-            Err(_) => return drop(ui.weak("There is nothing to compare until both sides have a picture.")),
+        let Ok(panes) = shown.both_panes() else {
+            ui.weak("There is nothing to compare until both sides have a picture.");
+            return;
         };
         // Quality has a tab of its own.
         for (position, topic) in
@@ -63,16 +65,7 @@ impl Differences {
     ) {
         let (job, latest) = (self.jobs.entry(topic).or_default(), self.latest.clone());
         job.follow(ui.ctx(), shown, (), move |shown, task| {
-            let comparison = {
-                let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
-                match latest.take().filter(|(revision, _)| *revision == shown.revision) {
-                    Some(current) => latest.insert(current),
-                    None => latest.insert((shown.revision, Arc::new(comparison(shown, task)?))),
-                }
-                .1
-                .clone()
-            };
-            Report::measure(task, &comparison, topic, shown.revision)
+            Report::measure(task, &*shared_comparison(&latest, shown, task)?, topic, shown.revision)
         });
         job.show(ui, |ui, report| {
             ui.label(&report.section.summary);
@@ -103,10 +96,7 @@ impl Report {
             title,
             revision,
             pictures: pictures.into_iter().map(|pixels| Arc::new(Picture { size, pixels })).collect(),
-            legend: match legend {
-                compare::Legend::Scale { colour, low, high } => Legend::Scale { colour, low, high },
-                compare::Legend::Keys(keys) => Legend::Keys(keys),
-            },
+            legend,
         };
         Ok(Self {
             maps: section.maps.drain(..).map(for_window).collect(),
@@ -159,6 +149,16 @@ fn plot(ui: &mut Ui, plot: &Plot) {
         .allow_scroll(false)
         .allow_drag(false)
         .show(ui, |ui| lines.into_iter().for_each(|line| ui.line(line)));
+}
+
+fn shared_comparison(latest: &Latest, shown: &Shown, task: &Task) -> Result<Arc<Comparison>> {
+    let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+    let current = match latest.take().filter(|(revision, _)| *revision == shown.revision) {
+        Some((_, current)) => current,
+        None => Arc::new(comparison(shown, task)?),
+    };
+    *latest = Some((shown.revision, current.clone()));
+    Ok(current)
 }
 
 fn comparison(shown: &Shown, task: &Task) -> Result<Comparison> {

@@ -1,37 +1,55 @@
 //! Takes features away from both sides, one after another, until each pixel's sides agree.
 
+use rayon::prelude::*;
+
 use super::trial::{Pinned, Pixel, Trial};
 use super::{Cause, rounding};
-use crate::analysis::compare::{Pair, distances};
+use crate::analysis::compare::{Pair, distance};
 use crate::analysis::level::{self, SAME_LEVEL};
 use crate::analysis::{Side, srgb};
 use crate::{Descriptor, Fetch, Result, Task};
 
 /// The sides agree once this share of their difference is left. Noise keeps it from reaching 0.
 const REMAINDER: f64 = 1.0 / 3.0;
+/// Pixels traced at a time, which bounds the memory.
+const BATCH: usize = 1 << 20;
 /// Pixels on which the sides' real rounding is measured.
 const NOISE_SAMPLES: usize = 2048;
 /// With more of them than this past what rounding can do, what is left is a fault and not noise.
 const TOO_MANY_FOR_NOISE: f64 = 0.05;
 
-/// Each pixel that differs, with its cause.
-pub fn climb(task: &Task, pair: &Pair, sides: &[Side; 2]) -> Result<Vec<(Pixel, Cause)>> {
-    let mut pixels = differing(task, pair, sides)?;
-    if pixels.is_empty() {
-        return Ok(Vec::new());
+/// Gives `record` each pixel that differs, with its cause.
+pub fn climb(task: &Task, pair: &Pair, sides: &[Side; 2], mut record: impl FnMut(&Pixel, Cause)) -> Result<()> {
+    let differs = |index: &usize| difference(pair, *index) > pair.tolerance;
+    let indices: Vec<usize> = (0..pair.count()).into_par_iter().filter(differs).collect();
+    if indices.is_empty() {
+        return Ok(());
     }
-    rounding::bound(task, pair, &sides[0], &mut pixels)?;
     let features = Features::of(task, pair, sides)?;
-    let original = Trial::new(pair, sides);
-    let mut ladder = Ladder { task, trial: original, open: pixels, settled: Vec::new() };
-    if pair.texture.format().block().is_some() {
-        ladder.trial.expand(task)?;
+    let mut start = Trial::new(pair, sides);
+    start.expand(task)?;
+    // The batches interleave, so that each sees the whole picture's noise.
+    let batches = indices.len().div_ceil(BATCH);
+    for batch in 0..batches {
+        task.report("finding causes", batch as f32 / batches as f32)?;
+        let indices: Vec<usize> = indices[batch..].iter().copied().step_by(batches).collect();
+        let mut open = pixels(task, pair, sides, &indices)?;
+        rounding::bound(task, pair, &sides[0], &mut open)?;
+        let ladder = Ladder { task, trial: start.clone(), open, settled: Vec::new() };
+        climb_batch(ladder, &features)?.into_iter().flatten().for_each(|(pixel, cause)| record(&pixel, cause));
+    }
+    Ok(())
+}
+
+fn climb_batch(mut ladder: Ladder, features: &Features) -> Result<[Vec<(Pixel, Cause)>; 2]> {
+    let task = ladder.task;
+    if features.compression {
         ladder.step(|_| Some(Cause::Compression))?;
     }
 
     // Taking any feature away rolls the rounding again, so noise would agree by chance and blame it.
     // A difference within the noise is therefore tested only against the sRGB table, which is as small.
-    let noise = noise(task, ladder.trial.clone(), &ladder.open, &features)?;
+    let noise = noise(task, ladder.trial.clone(), &ladder.open, features)?;
     if noise.is_none() {
         // The faint parts of an unknown fault cannot be told from rounding, so nothing is called that.
         ladder.open.iter_mut().for_each(|pixel| pixel.rounding = 0.0);
@@ -44,24 +62,23 @@ pub fn climb(task: &Task, pair: &Pair, sides: &[Side; 2]) -> Result<Vec<(Pixel, 
         rounded.step(|_| Some(Cause::Srgb))?;
     }
     ladder.open = loud;
-    ladder.take_features_away(&features)?;
-    Ok([ladder.finish(), rounded.finish()].concat())
+    ladder.take_features_away(features)?;
+    Ok([ladder.finish(), rounded.finish()])
 }
 
 fn is_anisotropic(pair: &Pair) -> bool {
     pair.sides.iter().any(|side| side.effective.max_anisotropy > 1)
 }
 
-fn differing(task: &Task, pair: &Pair, sides: &[Side; 2]) -> Result<Vec<Pixel>> {
-    let differences = distances(&pair.sides[0].samples, &pair.sides[1].samples, pair.scale.channels);
-    let indices: Vec<usize> = (0..differences.len()).filter(|&at| differences[at] > pair.tolerance).collect();
-    if indices.is_empty() {
-        return Ok(Vec::new());
-    }
+fn difference(pair: &Pair, index: usize) -> f64 {
+    distance(&pair.sides[0].samples, &pair.sides[1].samples, index, pair.scale.channels)
+}
+
+fn pixels(task: &Task, pair: &Pair, sides: &[Side; 2], indices: &[usize]) -> Result<Vec<Pixel>> {
     let levels = pair.levels(task)?;
     let isotropic = |side: usize| {
         let descriptor = Descriptor { max_anisotropy: 1, ..sides[side].descriptor };
-        let queries = pair.sides[side].queries.select(&indices);
+        let queries = pair.sides[side].queries.select(indices);
         level::map(task, &Side { descriptor, ..sides[side].clone() }, pair.texture.layout(), &queries)
     };
     let isotropic = if is_anisotropic(pair) { Some([isotropic(0)?, isotropic(1)?]) } else { None };
@@ -75,7 +92,7 @@ fn differing(task: &Task, pair: &Pair, sides: &[Side; 2]) -> Result<Vec<Pixel>> 
             Some(without) if f64::from(without / gap) < REMAINDER => Some(Cause::Anisotropy),
             _ => Some(Cause::Mip),
         };
-        let difference = differences[index];
+        let difference = difference(pair, index);
         Pixel { index, difference, least: difference, best: None, rounding: 0.0, levels, level_cause }
     };
     Ok(indices.iter().enumerate().map(pixel).collect())
@@ -83,6 +100,7 @@ fn differing(task: &Task, pair: &Pair, sides: &[Side; 2]) -> Result<Vec<Pixel>> 
 
 /// What there is to take away.
 struct Features {
+    compression: bool,
     srgb: bool,
     /// The sides differ in more than the last digits of their sRGB tables.
     srgb_unalike: bool,
@@ -94,6 +112,7 @@ impl Features {
         let [a, b] = pair.sides.each_ref().map(|side| side.effective.srgb);
         let decode = |side| srgb::Decode::measure(task, side, pair.texture.format().channels, true);
         Ok(Self {
+            compression: pair.texture.format().block().is_some(),
             srgb: a || b,
             srgb_unalike: a != b || (a && !decode(&sides[0])?.is_like(&decode(&sides[1])?)),
             anisotropy: is_anisotropic(pair) && pair.fetch() == Fetch::Grad,
@@ -167,8 +186,6 @@ impl Ladder<'_> {
     /// Runs the trial on the open pixels that `suspect` names a cause for. Returns the share that it settles.
     fn step(&mut self, suspect: impl Fn(&Pixel) -> Option<Cause>) -> Result<f64> {
         let before = self.open.len();
-        self.task
-            .report("finding causes", self.settled.len() as f32 / (self.settled.len() + before + 1) as f32)?;
         let tried: Vec<Pixel> = self.open.extract_if(.., |pixel| suspect(pixel).is_some()).collect();
         let differences = self.trial.differences(self.task, &tried)?;
         for (mut pixel, left) in tried.into_iter().zip(differences) {

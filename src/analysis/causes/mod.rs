@@ -62,12 +62,12 @@ pub fn attribute(task: &Task, pair: &Pair) -> Result<Option<Causes>> {
     let [Some(a), Some(b)] = pair.sides.each_ref().map(|side| side.side.clone()) else { return Ok(None) };
     let zeros = [0.0; Cause::COUNT];
     let mut causes = Causes { by_sample: vec![None; pair.count()], counts: zeros, squares: zeros };
-    for (pixel, cause) in ladder::climb(task, pair, &[a, b])? {
+    ladder::climb(task, pair, &[a, b], |pixel, cause| {
         causes.by_sample[pixel.index] = Some(cause);
         causes.counts[cause as usize] += 1.0;
         // Capped at the peak, so that one NaN does not outweigh all else.
         causes.squares[cause as usize] += (pixel.difference / pair.scale.peak).min(1.0).powi(2);
-    }
+    })?;
     Ok(Some(causes))
 }
 

@@ -1,11 +1,10 @@
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Scale;
 use crate::analysis::{Side, level};
 use crate::{Descriptor, Fetch, Queries, Result, Samples, Task, Texture};
 
 /// One side and what it returned.
-#[derive(Clone)]
 pub struct Sampled {
     /// What sentences call this side.
     pub name: String,
@@ -19,15 +18,20 @@ pub struct Sampled {
 }
 
 /// Two sides' samples of one texture, from which every report starts.
-#[derive(Clone)]
 pub struct Pair {
     pub texture: Texture,
     pub sides: [Sampled; 2],
     pub scale: Scale,
     pub tolerance: f64,
+    /// Held while the level maps are measured, so that two reports do not both do it.
+    measuring: Mutex<()>,
 }
 
 impl Pair {
+    pub fn new(texture: Texture, sides: [Sampled; 2], scale: Scale, tolerance: f64) -> Self {
+        Self { texture, sides, scale, tolerance, measuring: Mutex::default() }
+    }
+
     pub fn fetch(&self) -> Fetch {
         self.sides[0].queries.fetch()
     }
@@ -68,6 +72,7 @@ impl Pair {
 
     /// Each side's level map, where it can be had.
     pub fn levels(&self, task: &Task) -> Result<[Option<&[f32]>; 2]> {
+        let _measuring = self.measuring.lock().unwrap_or_else(PoisonError::into_inner);
         self.probe(|side, sampled| {
             if sampled.levels.get().is_none() {
                 let levels = level::map(task, side, self.texture.layout(), &sampled.queries)?;

@@ -178,7 +178,8 @@ impl Work<'_> {
                     step,
                     ..rendered(samples)
                 }
-            } //TRUTH
+            }
+            Source::Truth => rendered(pane.samples(task, texture, &Fetches::Scene(*scene))?),
         })
     }
 }

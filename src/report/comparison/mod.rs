@@ -3,6 +3,7 @@
 mod presentation;
 mod quality;
 
+use std::panic::resume_unwind;
 use std::sync::{Arc, OnceLock};
 
 use strum::Display;
@@ -134,7 +135,7 @@ impl Comparison {
         let remarks = |side: usize| panes[side].remarks(texture, fetches.fetch());
         Ok(Self {
             statistics: compare(&sides[0].samples, &sides[1].samples, &scale, Some(tolerance))?,
-            pair: Pair { texture: texture.clone(), sides, scale, tolerance },
+            pair: Pair::new(texture.clone(), sides, scale, tolerance),
             remarks: [remarks(0)?, remarks(1)?],
             notes,
             truth,
@@ -174,12 +175,15 @@ impl Comparison {
         }
     }
 
+    /// Measures the topics at once, so that one samples while another waits for a shader or a GPU.
     pub fn reports(&self, task: &Task, topics: &[Topic]) -> Result<Vec<(Topic, Section)>> {
-        let report = |(done, &topic): (usize, &Topic)| {
-            task.report("measuring", done as f32 / topics.len() as f32)?;
-            Ok((topic, self.report(task, topic)?))
-        };
-        topics.iter().enumerate().map(report).collect()
+        task.report("measuring", 0.0)?;
+        // Threads of their own: on the pool, one could be handed another's work while it holds a lock.
+        std::thread::scope(|scope| {
+            let start = |&topic: &Topic| scope.spawn(move || Ok((topic, self.report(task, topic)?)));
+            let threads: Vec<_> = topics.iter().map(start).collect();
+            threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic))).collect()
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod code;
 mod controls;
 mod desktop;
+mod differences;
 mod files;
 mod levels;
 mod panes;

@@ -1,0 +1,18 @@
+use super::User;
+
+#[test]
+fn the_differences_tab_measures_what_is_open_and_shows_its_maps() {
+    let mut user = User::opens("pattern:checker");
+    user.clicks("Differences");
+    user.must_see("The main cause is");
+    user.must_see("above its true level");
+
+    assert!(!user.sees("model takes 256 steps"));
+    user.clicks("Precision");
+    user.must_see("model takes 256 steps");
+
+    user.clicks("Map: Causes");
+    assert_eq!(user.shown().map.as_deref(), Some("Causes"));
+    user.clicks("Map: Causes");
+    assert_eq!(user.shown().map, None);
+}
