@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use eframe::egui::{CollapsingHeader, Grid, Label, RichText, Ui};
-use egui_plot::{Line, LineStyle};
+use egui_plot::{GridMark, Line, LineStyle};
 
 use super::panel::{self, Action, Job, Shown};
 use super::theme;
-use crate::analysis::compare::{self, Map, Plot, Row, Section};
+use crate::analysis::compare::{self, Axis, Map, Plot, Row, Section};
 use crate::report::comparison::{Comparison, Topic};
 use crate::report::html::{self, Inputs};
 use crate::report::picture::Picture;
@@ -77,14 +77,19 @@ impl Differences {
                 };
                 let sent = self.sent.as_ref().filter(|sent| is_ours(sent));
                 let mut wanted = sent.is_some();
-                let changed = ui.toggle_value(&mut wanted, format!("Map: {}", map.title)).changed();
+                let changed = ui.checkbox(&mut wanted, format!("Map: {}", map.title)).changed();
                 if changed || sent.is_some_and(|(sent, _)| sent.2 != map.revision) {
                     actions.push(Action::ShowMap(wanted.then(|| map.clone())));
                     self.sent = wanted.then(|| ((topic, index, map.revision), map.title.clone()));
                 }
             }
-            figures(ui, topic, report);
-            report.section.plots.iter().for_each(|it| plot(ui, it));
+            if report.section.plots.is_empty() {
+                return figures(ui, topic, report);
+            }
+            CollapsingHeader::new("Numbers and plots").id_salt(topic).show_unindented(ui, |ui| {
+                figures(ui, topic, report);
+                report.section.plots.iter().for_each(|it| plot(ui, it));
+            });
         });
     }
 }
@@ -112,21 +117,21 @@ fn figures(ui: &mut Ui, topic: Topic, report: &Report) {
         return;
     }
     let label_width = ui.available_width() - 140.0;
-    Grid::new(topic).striped(true).min_col_width(56.0).show(ui, |ui| {
-        for Row { label, cells } in &report.rows {
-            ui.vertical(|ui| {
-                ui.set_width(label_width);
+    Grid::new((topic, "figures")).striped(true).min_col_width(56.0).max_col_width(label_width).show(
+        ui,
+        |ui| {
+            for Row { label, cells } in &report.rows {
                 ui.add(Label::new(RichText::new(label).weak()).wrap());
-            });
-            for (side, cell) in cells.iter().enumerate() {
-                let names_side = label.is_empty() && report.section.columns.is_none();
-                let colour =
-                    if names_side { theme::side_colour(ui, side) } else { ui.visuals().text_color() };
-                ui.colored_label(colour, cell);
+                for (side, cell) in cells.iter().enumerate() {
+                    let names_side = label.is_empty() && report.section.columns.is_none();
+                    let colour =
+                        if names_side { theme::side_colour(ui, side) } else { ui.visuals().text_color() };
+                    ui.colored_label(colour, cell);
+                }
+                ui.end_row();
             }
-            ui.end_row();
-        }
-    });
+        },
+    );
 }
 
 fn plot(ui: &mut Ui, plot: &Plot) {
@@ -141,13 +146,23 @@ fn plot(ui: &mut Ui, plot: &Plot) {
         }
     };
     let lines: Vec<Line> = plot.series.iter().map(line).collect();
+    let [across, up] = plot.axes();
+    // A mark is labelled when its step is long enough on the screen, so each claims the whole axis.
+    let marks =
+        |axis: Axis, length: f64| axis.ticks().map(|value| GridMark { value, step_size: length }).collect();
     egui_plot::Plot::new(plot.title)
+        .x_grid_spacer(|input| marks(across, input.bounds.1 - input.bounds.0))
+        .y_grid_spacer(|input| marks(up, input.bounds.1 - input.bounds.0))
+        .x_axis_formatter(|mark, _| Axis::label(mark.value))
+        .y_axis_formatter(|mark, _| Axis::label(mark.value))
+        .y_axis_min_width(36.0)
         .height(PLOT_HEIGHT)
         .x_axis_label(RichText::new(plot.x_label).small())
         .y_axis_label(RichText::new(plot.y_label).small())
         // The wheel scrolls the tab.
         .allow_scroll(false)
         .allow_drag(false)
+        .allow_zoom(false)
         .show(ui, |ui| lines.into_iter().for_each(|line| ui.line(line)));
 }
 

@@ -19,7 +19,12 @@ const NOISE_SAMPLES: usize = 2048;
 const TOO_MANY_FOR_NOISE: f64 = 0.05;
 
 /// Gives `record` each pixel that differs, with its cause.
-pub fn climb(task: &Task, pair: &Pair, sides: &[Side; 2], mut record: impl FnMut(&Pixel, Cause)) -> Result<()> {
+pub fn climb(
+    task: &Task,
+    pair: &Pair,
+    sides: &[Side; 2],
+    mut record: impl FnMut(&Pixel, Cause),
+) -> Result<()> {
     let differs = |index: &usize| difference(pair, *index) > pair.tolerance;
     let indices: Vec<usize> = (0..pair.count()).into_par_iter().filter(differs).collect();
     if indices.is_empty() {
@@ -36,7 +41,10 @@ pub fn climb(task: &Task, pair: &Pair, sides: &[Side; 2], mut record: impl FnMut
         let mut open = pixels(task, pair, sides, &indices)?;
         rounding::bound(task, pair, &sides[0], &mut open)?;
         let ladder = Ladder { task, trial: start.clone(), open, settled: Vec::new() };
-        climb_batch(ladder, &features)?.into_iter().flatten().for_each(|(pixel, cause)| record(&pixel, cause));
+        climb_batch(ladder, &features)?
+            .into_iter()
+            .flatten()
+            .for_each(|(pixel, cause)| record(&pixel, cause));
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod map;
 mod pair;
+mod plot;
 mod scale;
 mod section;
 
@@ -9,9 +10,10 @@ use std::ops::Range;
 
 pub use map::{Legend, Map};
 pub use pair::{Pair, Sampled};
+pub use plot::{Axis, Plot, Series};
 use rayon::prelude::*;
 pub use scale::{Scale, Units};
-pub use section::{Figure, Plot, Row, Section, Series, Value, Values, number, percent};
+pub use section::{Figure, Row, Section, Value, Values, number, percent};
 use serde::Serialize;
 
 use crate::{Queries, Result, Samples, bad_input};

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::{Map, Pair};
+use super::{Map, Pair, Plot};
 use crate::support::json;
 
 /// A sentence first, then numbers, plots and maps.
@@ -56,23 +56,6 @@ pub enum Value {
 pub struct Row {
     pub label: String,
     pub cells: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Plot {
-    pub title: &'static str,
-    pub x_label: &'static str,
-    pub y_label: &'static str,
-    pub series: Vec<Series>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Series {
-    pub name: String,
-    /// 0 for A and 1 for B. The ideal belongs to neither.
-    #[serde(skip)]
-    pub side: Option<usize>,
-    pub points: Vec<[f64; 2]>,
 }
 
 impl Section {
@@ -150,31 +133,6 @@ impl fmt::Display for Value {
             Self::Flag(flag) => formatter.write_str(if flag { "yes" } else { "no" }),
             Self::Word(word) => formatter.write_str(word),
         }
-    }
-}
-
-impl Plot {
-    /// `ideal`, and a curve for each side that has a result.
-    pub fn new<T>(
-        [title, x_label, y_label]: [&'static str; 3],
-        ideal: &[[f64; 2]],
-        (pair, results): (&Pair, &[Option<T>; 2]),
-        curve: impl Fn(&T) -> Vec<[f64; 2]>,
-    ) -> Self {
-        let mut series = vec![Series { name: "ideal".into(), side: None, points: ideal.to_vec() }];
-        for (index, (side, result)) in pair.sides.iter().zip(results).enumerate() {
-            let Some(mut points) = result.as_ref().map(&curve) else { continue };
-            points.retain(|[_, y]| y.is_finite());
-            series.push(Series { name: side.name.clone(), side: Some(index), points });
-        }
-        Self { title, x_label, y_label, series }
-    }
-}
-
-impl Series {
-    /// Blue for A, orange for B and grey for the ideal, which the colour-blind can tell apart.
-    pub fn colour(&self) -> [u8; 3] {
-        self.side.map_or([0x88; 3], |side| [[0x1f, 0x8f, 0xd6], [0xe6, 0x8a, 0x00]][side])
     }
 }
 

@@ -182,7 +182,10 @@ impl Comparison {
         std::thread::scope(|scope| {
             let start = |&topic: &Topic| scope.spawn(move || Ok((topic, self.report(task, topic)?)));
             let threads: Vec<_> = topics.iter().map(start).collect();
-            threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic))).collect()
+            threads
+                .into_iter()
+                .map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
+                .collect()
         })
     }
 }
