@@ -65,8 +65,9 @@ pub fn attribute(task: &Task, pair: &Pair) -> Result<Option<Causes>> {
     ladder::climb(task, pair, &[a, b], |pixel, cause| {
         causes.by_sample[pixel.index] = Some(cause);
         causes.counts[cause as usize] += 1.0;
-        // Capped at the peak, so that one NaN does not outweigh all else.
-        causes.squares[cause as usize] += (pixel.difference / pair.scale.peak).min(1.0).powi(2);
+        // A NaN counts as the peak, so that one does not outweigh all else.
+        let error = if pixel.difference.is_finite() { pixel.difference / pair.scale.peak } else { 1.0 };
+        causes.squares[cause as usize] += error * error;
     })?;
     Ok(Some(causes))
 }

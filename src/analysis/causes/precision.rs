@@ -95,6 +95,9 @@ pub fn report(task: &Task, pair: &Pair) -> Result<Section> {
             (8 * format.scalar.bytes(), if side.effective.srgb { "Without sRGB, " } else { "" });
         section.findings.push(format!("{unless}{} rounds results to {bits} bits{when}.", side.name));
     }
+    if let Some(block) = pair.texture.format().block() {
+        section.findings.push(format!("{block} decodes to {format}, so that is what was probed."));
+    }
     section.per_side("steps", "steps between texels", &stairs, |it| Value::Count(it.steps()));
     section.per_side("max_error", "largest error, of their gap", &stairs, |it| Value::Number(it.max_error()));
     let end = PLOTTED as f64 / f64::from(STEPS);
