@@ -6,7 +6,7 @@ use crate::descriptor::{AddressMode, FilterMode, ReadMode};
 use crate::texture::{Format, Layout, Scalar, Shape, srgb};
 use crate::{Descriptor, Fetch, Queries, Result, Task, Texture};
 
-/// The probe holds the 256 codes, then black and white side by side. A power of two keeps coordinates exact.
+/// The probe holds the 256 codes, then white and black side by side. A power of two keeps coordinates exact.
 const WIDTH: u32 = 512;
 const BLEND_STEPS: usize = 32;
 const BORDER: f32 = 0.5;
@@ -25,16 +25,17 @@ pub struct Decode {
     border: f64,
 }
 
-/// Whether `value` is nearer to `encoded` decoded than to `encoded` itself.
+/// Whether `value` is `encoded` decoded, give or take a third of what decoding changes.
 fn is_decoded(value: f64, encoded: f64) -> bool {
-    (value - srgb::to_linear(encoded)).abs() < (value - encoded).abs()
+    let decoded = srgb::to_linear(encoded);
+    (value - decoded).abs() < (encoded - decoded) / 3.0
 }
 
 impl Decode {
     /// Measures `side` on 8-bit texels of `channels`, with the sRGB flag as given.
     pub fn measure(task: &Task, side: &Side, channels: u8, srgb: bool) -> Result<Self> {
         let format = Format::plain(Scalar::U8, channels);
-        let code = |x: u32| if x == 257 { 255 } else { u8::try_from(x).unwrap_or(0) };
+        let code = |x: u32| if x == 256 { 255 } else { u8::try_from(x).unwrap_or(0) };
         let texels: Vec<u8> = (0..WIDTH).flat_map(|x| vec![code(x); format.lanes()]).collect();
         let probe = Texture::new(Layout::new(format, Shape::D2, [WIDTH, 1, 1]), vec![texels.into()])?;
         let read = |mode: AddressMode, places: &[f64]| {
@@ -55,7 +56,7 @@ impl Decode {
         };
 
         let fraction = |step: usize| step as f64 / BLEND_STEPS as f64;
-        let places = (0..256).map(f64::from).chain((0..=BLEND_STEPS).map(|step| 256.0 + fraction(step)));
+        let places = (0..256).map(f64::from).chain((0..=BLEND_STEPS).map(|step| 257.0 - fraction(step)));
         let samples = read(AddressMode::Clamp, &places.collect::<Vec<_>>())?;
         Ok(Self {
             codes: (0..256).map(|code| samples.get(code)[0]).collect(),

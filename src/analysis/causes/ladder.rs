@@ -70,7 +70,7 @@ fn climb_batch(mut ladder: Ladder, features: &Features) -> Result<[Vec<(Pixel, C
         rounded.step(|_| Some(Cause::Srgb))?;
     }
     ladder.open = loud;
-    ladder.take_features_away(features)?;
+    ladder.take_features_away(features, noise.is_none())?;
     Ok([ladder.finish(), rounded.finish()])
 }
 
@@ -162,7 +162,8 @@ struct Ladder<'a> {
 impl Ladder<'_> {
     /// A step that changes what a pixel looks at can end another feature's difference by chance.
     /// So a feature goes early where there is evidence against it, and late where there is none.
-    fn take_features_away(&mut self, features: &Features) -> Result<()> {
+    /// Beside an unknown fault, the late steps could succeed by chance alone, so they are left out.
+    fn take_features_away(&mut self, features: &Features, unknown_fault: bool) -> Result<()> {
         self.trial.fold();
         let edges_matter = self.step(|_| Some(Cause::Addressing))? > 0.05;
         if edges_matter {
@@ -178,6 +179,9 @@ impl Ladder<'_> {
         if features.anisotropy {
             self.trial.drop_anisotropy();
             self.step(|_| Some(Cause::Anisotropy))?;
+        }
+        if unknown_fault {
+            return Ok(());
         }
         if !edges_matter {
             self.trial.avoid_edges();
