@@ -4,6 +4,7 @@ mod arrays;
 mod build;
 mod containers;
 mod damaged;
+mod packages;
 mod pictures;
 mod public;
 mod written;
