@@ -13,8 +13,8 @@ printed=$(mktemp -d)
 trap 'rm -rf "$printed"' EXIT
 while IFS='|' read -r crate licence repository; do
     printf '\n==== %s\n%s\n%s\n' "$crate" "$licence" "$repository"
-    folder=$(find "${sources[@]}" -maxdepth 1 -name "${crate/ v/-}" -print -quit)
-    [[ -n $folder ]] || { echo "The source of $crate is not in Cargo's cache; run cargo fetch." >&2 && exit 1; }
+    for folder in "${sources[@]/%//${crate/ v/-}}"; do [[ ! -d $folder ]] || break; done
+    [[ -d $folder ]] || { echo "The source of $crate is not in Cargo's cache; run cargo fetch." >&2 && exit 1; }
     find "$folder" -maxdepth 3 -type f ! -name '*.rs' \( -iname '*licen[cs]e*' -o -iname 'copy[ir]*' -o -iname 'notice*' \
         -o -ipath '*/fonts/*.txt' \) | sort | while read -r file; do
         name=${file#"$folder"/}

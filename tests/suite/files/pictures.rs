@@ -64,8 +64,28 @@ fn colour_under_zero_alpha_survives() {
 }
 
 #[test]
+fn a_tga_says_what_its_fourth_byte_is() {
+    let tga = |alpha_bits: u8, alpha: u8, attributes: u8| {
+        let start = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, alpha_bits, 3, 2, 1, alpha];
+        let file = [&start[..], &[0; 494], &[attributes, 22], &[0; 7], b"TRUEVISION-XFILE.\0"].concat();
+        let texture = decode("a.tga", &file).unwrap();
+        (texture.stored(0, [0, 0, 0])[3], texture.meaning.premultiplied)
+    };
+    assert_eq!([tga(8, 0, 3), tga(8, 9, 4)], [(0.0, false), (9.0, true)]);
+    assert_eq!([tga(8, 0, 0), tga(0, 0, 3), tga(0, 9, 0)], [(255.0, false), (255.0, false), (9.0, false)]);
+}
+
+#[test]
 fn white_is_zero_is_noted_and_not_inverted() {
     let texture = decode("fax.tif", &tiff(&[(256, 2), (257, 1), (262, 0)], &[0b1000_0000])).unwrap();
     assert_eq!(texture.levels()[0].bytes(), [255, 0]);
     assert!(texture.origin.notes[0].contains("not inverted"));
+}
+
+#[test]
+fn an_uncompressed_tiff_opens_despite_a_wrong_byte_count() {
+    let mut file = tiff(&[(256, 2), (257, 1), (258, 8)], &[5, 6]);
+    let count_at = file.len() - 8;
+    file[count_at] = 200;
+    assert_eq!(decode("a.tif", &file).unwrap().levels()[0].bytes(), [5, 6]);
 }

@@ -77,7 +77,9 @@ fn read_level(
             (Box::new(flate2::bufread::ZlibDecoder::new(stored)), DEFLATE_RATIO)
         }
         Some(SupercompressionScheme::Zstandard) => {
-            (Box::new(ruzstd::decoding::StreamingDecoder::new(stored).map_err(damaged)?), ZSTD_RATIO)
+            // Zstandard's highest level uses a window of 128 MiB.
+            let decoder = ruzstd::decoding::StreamingDecoder::new_with_max_window_size(stored, 128 << 20);
+            (Box::new(decoder.map_err(damaged)?), ZSTD_RATIO)
         }
         Some(other) => bad_input!("the supercompression {other:?} is not supported with this texel format"),
     };

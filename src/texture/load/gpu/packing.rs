@@ -130,19 +130,31 @@ impl Packing {
         let pieces = stored.par_chunks(TEXELS_AT_ONCE * self.bytes);
         pieces.zip(texels.par_chunks_mut(TEXELS_AT_ONCE * texel_bytes)).try_for_each(
             |(stored, texels)| {
-                for (lane, field) in self.fields.iter().take(format.lanes()).enumerate() {
-                    let absent = if lane == 3 { values::opaque(format.scalar) } else { 0 };
-                    for (stored, texel) in
-                        stored.chunks_exact(self.bytes).zip(texels.chunks_exact_mut(texel_bytes))
-                    {
-                        let value = field.map_or(absent, |field| self.convert(field, stored, format.scalar));
-                        values::put(&mut texel[lane * width..][..width], value);
-                    }
-                }
+                (0..format.lanes()).for_each(|lane| self.unpack_lane(lane, stored, texels));
                 task.check()
             },
         )?;
         Ok(texels)
+    }
+
+    fn unpack_lane(&self, lane: usize, stored: &[u8], texels: &mut [u8]) {
+        let format = self.format();
+        let width = format.scalar.bytes();
+        let pairs = stored.chunks_exact(self.bytes).zip(texels.chunks_exact_mut(format.lanes() * width));
+        match self.fields[lane] {
+            // BGRA and its kin, which are most uncompressed DDS files.
+            Some(Field { shift, bits: 8 }) if width == 1 && shift % 8 == 0 => {
+                pairs.for_each(|(stored, texel)| texel[lane] = stored[shift as usize / 8]);
+            }
+            Some(field) => pairs.for_each(|(stored, texel)| {
+                values::put(&mut texel[lane * width..][..width], self.convert(field, stored, format.scalar));
+            }),
+            None if lane == 3 => {
+                let opaque = values::opaque(format.scalar);
+                pairs.for_each(|(_, texel)| values::put(&mut texel[3 * width..], opaque));
+            }
+            None => {}
+        }
     }
 
     /// One channel of a stored texel, as the bits of `scalar`.

@@ -9,6 +9,7 @@ use super::{Picture, content};
 use crate::Result;
 use crate::texture::load::reorder::Orientation;
 use crate::texture::load::source::{self, Source, damaged};
+use crate::texture::load::values;
 use crate::texture::{Content, Scalar};
 
 /// `densest` is the most texels that one byte of such a file can hold.
@@ -72,7 +73,9 @@ pub fn pnm(source: &mut Source) -> Result<Picture> {
 }
 
 pub fn tga(source: &mut Source) -> Result<Picture> {
+    let attributes = tga_attributes(source)?;
     let mut header = [0; 18];
+    source.go_to(0)?;
     source.fill(&mut header)?;
     let (run_length, palette) = (header[2] & 8 != 0, header[2] & 7 == 1);
     let (texel_bits, colour_bits) = (header[16], header[if palette { 7 } else { 16 }]);
@@ -82,14 +85,28 @@ pub fn tga(source: &mut Source) -> Result<Picture> {
     }
     let densest = if run_length { 64.0 } else { 8.0 / f64::from(texel_bits.max(8)) };
     let mut picture = decode("TGA", source.length(), densest, tga::TgaDecoder::new(header.chain(source)))?;
-    // A fourth byte that the header does not call alpha is often alpha all the same, but not when it is all zero.
-    let texels = &mut picture.levels[0];
-    if colour_bits == 32 && header[17] & 15 == 0 && texels.iter().skip(3).step_by(4).all(|&alpha| alpha == 0)
-    {
-        texels.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = 255);
+    picture.premultiplied = attributes == Some(4);
+    // A fourth byte that the file does not call alpha is often alpha all the same, but not when it is all zero.
+    let undeclared = colour_bits == 32 && (header[17] & 15 == 0 || matches!(attributes, Some(0 | 1)));
+    let texels = picture.levels[0].as_chunks_mut::<4>().0;
+    if undeclared && texels.iter().all(|texel| texel[3] == 0) {
+        texels.iter_mut().for_each(|texel| texel[3] = 255);
         picture.layout.format.channels = 3;
     }
     Ok(picture)
+}
+
+/// What a TGA 2.0 file says of its alpha: 0 and 1 are none, and 4 is premultiplied.
+fn tga_attributes(source: &mut Source) -> Result<Option<u8>> {
+    const FOOTER_BYTES: u64 = 26;
+    const ATTRIBUTES_AT: u64 = 494;
+    let Some(start) = source.length().checked_sub(FOOTER_BYTES) else { return Ok(None) };
+    let footer = source.bytes_at(start, FOOTER_BYTES)?;
+    let extension = values::get(&footer[..4]);
+    if extension == 0 || !footer[8..].starts_with(b"TRUEVISION-XFILE") {
+        return Ok(None);
+    }
+    Ok(source.bytes_at(extension + ATTRIBUTES_AT, 1).ok().map(|byte| byte[0]))
 }
 
 pub fn webp(source: &mut Source) -> Result<Picture> {

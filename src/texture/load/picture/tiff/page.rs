@@ -193,14 +193,11 @@ impl Page {
         let places = self.offsets.iter().zip(&self.byte_counts).enumerate();
         let chunks = places.map(move |(index, (&offset, &bytes))| {
             let (left, top) = (index % across * chunk_width, index / across % down * chunk_height);
-            Chunk {
-                offset,
-                bytes,
-                plane: index / (across * down),
-                left,
-                top,
-                rows: chunk_height.min(height - top),
-            }
+            let rows = chunk_height.min(height - top);
+            // Writers of uncompressed files often get the count wrong, and it is not needed.
+            let unneeded = self.compression == Compression::None && bytes > 0;
+            let bytes = if unneeded { self.chunk_row_bytes().saturating_mul(rows) as u64 } else { bytes };
+            Chunk { offset, bytes, plane: index / (across * down), left, top, rows }
         });
         chunks.take_while(|chunk| chunk.plane < if self.planar { self.kind.kept_samples() } else { 1 })
     }
