@@ -64,7 +64,8 @@ struct Case {
             in >> value;
             return value;
         };
-        in >> shape >> resource >> fetch >> result >> width >> height >> slices >> levels >> columns >> block_bytes;
+        in >> shape >> resource >> fetch >> result >> width >> height >> slices >> levels >> columns >>
+            block_bytes;
         format.f = cudaChannelFormatKind(number());
         in >> format.x >> format.y >> format.z >> format.w;
         for (auto &mode : desc.addressMode) mode = cudaTextureAddressMode(number());
@@ -94,7 +95,8 @@ struct Case {
         size_t rows = block_bytes ? (halved(height) + 3) / 4 : halved(height);
         size_t depth = shape == "3d" ? halved(slices) : slices, row = bytes.size() / rows / depth;
         if (shape == "1d" || shape == "2d")
-            return check(cudaMemcpy2DToArray(array, 0, 0, bytes.data(), row, row, rows, cudaMemcpyHostToDevice));
+            return check(
+                cudaMemcpy2DToArray(array, 0, 0, bytes.data(), row, row, rows, cudaMemcpyHostToDevice));
         cudaMemcpy3DParms copy = {};
         copy.srcPtr = make_cudaPitchedPtr(bytes.data(), row, halved(width), rows);
         copy.dstArray = array;
@@ -105,7 +107,8 @@ struct Case {
 
     cudaResourceDesc make_resource() const {
         cudaResourceDesc made = {};
-        cudaExtent extent = make_cudaExtent(width, shape == "1d" ? 0 : height, shape == "1d" || shape == "2d" ? 0 : slices);
+        cudaExtent extent =
+            make_cudaExtent(width, shape == "1d" ? 0 : height, shape == "1d" || shape == "2d" ? 0 : slices);
         unsigned flags = shape == "layered" ? cudaArrayLayered : shape == "cube" ? cudaArrayCubemap : 0;
         if (fetch == "gather") flags |= cudaArrayTextureGather;
         if (resource == "mipmapped") {
@@ -156,7 +159,9 @@ struct Case {
 };
 
 void print_other_rejections() {
-    auto print = [](const char *name, cudaError_t error) { std::cout << name << " " << cudaGetErrorName(error) << "\n"; };
+    auto print = [](const char *name, cudaError_t error) {
+        std::cout << name << " " << cudaGetErrorName(error) << "\n";
+    };
     cudaArray_t array;
     cudaChannelFormatDesc three = {8, 8, 8, 0, cudaChannelFormatKindUnsigned};
     print("three_channels", cudaMalloc3DArray(&array, &three, make_cudaExtent(8, 8, 0), 0));

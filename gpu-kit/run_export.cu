@@ -8,8 +8,8 @@
 
 // The export's own signatures give its types, and say whether it takes one level or all of them.
 template <class Status, class Source, class Memory, class Texture, class Result>
-void run(Status (*create)(Source, Memory *, Texture *), void (*)(cudaTextureObject_t, const float *, Result *, int),
-         char **arguments) {
+void run(Status (*create)(Source, Memory *, Texture *),
+         void (*)(cudaTextureObject_t, const float *, Result *, int), char **arguments) {
     std::string folder = arguments[1];
     std::vector<std::vector<char>> levels;
     std::vector<const void *> starts;
@@ -21,8 +21,10 @@ void run(Status (*create)(Source, Memory *, Texture *), void (*)(cudaTextureObje
     Memory memory;
     Texture tex;
     Status status;
-    if constexpr (std::is_same_v<Source, const void *>) status = create(starts[0], &memory, &tex);
-    else status = create(starts.data(), &memory, &tex);
+    if constexpr (std::is_same_v<Source, const void *>)
+        status = create(starts[0], &memory, &tex);
+    else
+        status = create(starts.data(), &memory, &tex);
     if (status) throw std::runtime_error("create_kit answered " + std::to_string(status));
 
     int count = std::atoi(arguments[3]);

@@ -10,9 +10,9 @@ bool is_block(CUarray_format format) {
 
 // The plain format that holds the same bytes. A UNORM or SNORM format also fixes its channels.
 static CUarray_format plain_format(CUarray_format format, unsigned channels) {
-#define FAMILY(name, plain)                                           \
-    case CU_AD_FORMAT_##name##X1: return channels == 1 ? plain : 0;   \
-    case CU_AD_FORMAT_##name##X2: return channels == 2 ? plain : 0;   \
+#define FAMILY(name, plain)                                         \
+    case CU_AD_FORMAT_##name##X1: return channels == 1 ? plain : 0; \
+    case CU_AD_FORMAT_##name##X2: return channels == 2 ? plain : 0; \
     case CU_AD_FORMAT_##name##X4: return channels == 4 ? plain : 0;
     switch (format) {
         FAMILY(UNORM_INT8, CU_AD_FORMAT_UNSIGNED_INT8)
@@ -82,9 +82,9 @@ static float from_half(uint16_t half) {
 }
 
 static uint32_t read_lane(CUarray_format format, const void *texel, unsigned lane, bool as_integer) {
-#define INTEGER(type, most)                           \
-    {                                                 \
-        type value = ((const type *)texel)[lane];     \
+#define INTEGER(type, most)                                                         \
+    {                                                                               \
+        type value = ((const type *)texel)[lane];                                   \
         return as_integer ? (uint32_t)value : bits(fmaxf(value / (float)most, -1)); \
     }
     switch (format) {
@@ -115,7 +115,8 @@ bool read_nearest(const Texture *texture, const Fetch *fetch, uint32_t result[4]
     const CUDA_ARRAY3D_DESCRIPTOR *desc = &image->desc;
     bool linear = texture->resource == CU_RESOURCE_TYPE_LINEAR;
     bool by_index = strcmp(strrchr(fetch->instruction, '.'), ".s32") == 0;
-    bool gather_allowed = desc->Flags & CUDA_ARRAY3D_TEXTURE_GATHER || texture->resource == CU_RESOURCE_TYPE_PITCH2D;
+    bool gather_allowed =
+        desc->Flags & CUDA_ARRAY3D_TEXTURE_GATHER || texture->resource == CU_RESOURCE_TYPE_PITCH2D;
     if (!strstr(fetch->instruction, geometry(desc)) || by_index != linear) return false;
     if (strncmp(fetch->instruction, "tld4", 4) == 0 && !gather_allowed) return false;
 
@@ -126,8 +127,10 @@ bool read_nearest(const Texture *texture, const Fetch *fetch, uint32_t result[4]
     size_t faces = cube ? 6 : 1, face = cube ? cube_face(place) : 0;
     size_t size[3] = {desc->Width, desc->Height ? desc->Height : 1, slice_count(desc)}, at[3];
     bool normalized = cube || (!linear && texture->desc.flags & CU_TRSF_NORMALIZED_COORDINATES);
-    for (int axis = 0; axis < 3; axis++) at[axis] = clamp(place[axis] * (normalized ? size[axis] : 1), size[axis]);
-    if (cube || desc->Flags & CUDA_ARRAY3D_LAYERED) at[2] = faces * clamp((uint32_t)fetch->layer, size[2] / faces) + face;
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] = clamp(place[axis] * (normalized ? size[axis] : 1), size[axis]);
+    if (cube || desc->Flags & CUDA_ARRAY3D_LAYERED)
+        at[2] = faces * clamp((uint32_t)fetch->layer, size[2] / faces) + face;
 
     size_t step = is_block(desc->Format) ? 4 : 1, bytes = element_bytes(desc->Format, desc->NumChannels);
     const unsigned char *texel =

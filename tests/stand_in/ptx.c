@@ -11,13 +11,30 @@ enum { BANK = 64, MAX_INSTRUCTIONS = 96, MAX_OPERANDS = 20 };
 static const char *const REGISTERS[] = {"%rd", "%r", "%f", "%p", "%ntid.x", "%ctaid.x", "%tid.x"};
 enum { THREADS = 4 * BANK, BLOCK = 5 * BANK, THREAD = 6 * BANK };
 
-#define OPERATIONS(X)                                                                                    \
-    X(PARAM64, "ld.param.u64") X(PARAM32, "ld.param.u32") X(LOAD, "ld.global.f32") X(STORE, "st.global.v4") \
-    X(MOVE, "mov.u32") X(GLOBAL, "cvta.to.global.u64") X(ADD32, "add.s32") X(ADD64, "add.s64")          \
-    X(MAD, "mad.lo.s32") X(WIDE, "mul.wide.u32") X(MIN_U, "min.u32") X(MIN_S, "min.s32")                \
-    X(MAX_S, "max.s32") X(FLOOR, "cvt.rmi.s32.f32") X(EQUAL, "setp.eq.s32") X(UNEQUAL, "setp.ne.s32")   \
-    X(LESS, "setp.lt.s32") X(NOT_LESS, "setp.ge.u32") X(BRANCH, "bra") X(LABEL, "$") X(RETURN, "ret") \
-    X(TEX, "tex.") X(GATHER, "tld4.")
+#define OPERATIONS(X)                \
+    X(PARAM64, "ld.param.u64")       \
+    X(PARAM32, "ld.param.u32")       \
+    X(LOAD, "ld.global.f32")         \
+    X(STORE, "st.global.v4")         \
+    X(MOVE, "mov.u32")               \
+    X(GLOBAL, "cvta.to.global.u64")  \
+    X(ADD32, "add.s32")              \
+    X(ADD64, "add.s64")              \
+    X(MAD, "mad.lo.s32")             \
+    X(WIDE, "mul.wide.u32")          \
+    X(MIN_U, "min.u32")              \
+    X(MIN_S, "min.s32")              \
+    X(MAX_S, "max.s32")              \
+    X(FLOOR, "cvt.rmi.s32.f32")      \
+    X(EQUAL, "setp.eq.s32")          \
+    X(UNEQUAL, "setp.ne.s32")        \
+    X(LESS, "setp.lt.s32")           \
+    X(NOT_LESS, "setp.ge.u32")       \
+    X(BRANCH, "bra")                 \
+    X(LABEL, "$")                    \
+    X(RETURN, "ret")                 \
+    X(TEX, "tex.")                   \
+    X(GATHER, "tld4.")
 #define AS_NAME(name, text) name,
 #define AS_TEXT(name, text) text,
 typedef enum { OPERATIONS(AS_NAME) UNKNOWN } Operation;
@@ -44,7 +61,8 @@ struct Kernel {
 static Operand parse_operand(const char *word) {
     for (int bank = 0; bank < 7; bank++) {
         size_t length = strlen(REGISTERS[bank]);
-        if (strncmp(word, REGISTERS[bank], length) == 0) return (Operand){bank * BANK + atoi(word + length) % BANK, 0};
+        if (strncmp(word, REGISTERS[bank], length) == 0)
+            return (Operand){bank * BANK + atoi(word + length) % BANK, 0};
     }
     const char *suffix = strrchr(word, '_');
     return (Operand){-1, atoll(suffix ? suffix + 1 : word)};
@@ -59,7 +77,8 @@ static bool parse_line(char *line, Kernel *kernel) {
     next->guard = word[0] == '@' ? parse_operand(word + 1).reg : -1;
     if (next->guard >= 0) word = strtok_r(NULL, gaps, &rest);
     snprintf(next->text, sizeof next->text, "%s", word);
-    while (next->operation < UNKNOWN && strncmp(word, PREFIXES[next->operation], strlen(PREFIXES[next->operation])))
+    while (next->operation < UNKNOWN &&
+           strncmp(word, PREFIXES[next->operation], strlen(PREFIXES[next->operation])))
         next->operation++;
     if (next->operation == LABEL) next->operands[0] = parse_operand(word);
     while ((word = strtok_r(NULL, gaps, &rest)) && next->count < MAX_OPERANDS)
@@ -103,7 +122,8 @@ static bool run_fetch(const Instruction *now, const uint64_t *value, uint32_t re
     if (strstr(now->text, ".level.")) fetch.level = as_float(*extra);
     for (int axis = 0; axis < axes; axis++) {
         fetch.position[axis] = by_index ? (int32_t)place[axis] : as_float(place[axis]);
-        if (gradients) fetch.dx[axis] = as_float(extra[axis]), fetch.dy[axis] = as_float(extra[gradient_width + axis]);
+        if (gradients)
+            fetch.dx[axis] = as_float(extra[axis]), fetch.dy[axis] = as_float(extra[gradient_width + axis]);
     }
     return fetch_texel(value[4], &fetch, result);
 }
@@ -132,7 +152,11 @@ bool run_thread(const Kernel *kernel, void **parameters, unsigned block, unsigne
         case MIN_U: *out = a < b ? a : b; break;
         case MIN_S: *out = (int32_t)a < (int32_t)b ? a : b; break;
         case MAX_S: *out = (int32_t)a > (int32_t)b ? a : b; break;
-        case FLOOR: *out = isnan(as_float(a)) ? 0 : (uint32_t)(int32_t)fmax(fmin(floor(as_float(a)), INT32_MAX), INT32_MIN); break;
+        case FLOOR:
+            *out = isnan(as_float(a))
+                       ? 0
+                       : (uint32_t)(int32_t)fmax(fmin(floor(as_float(a)), INT32_MAX), INT32_MIN);
+            break;
         case EQUAL: *out = a == b; break;
         case UNEQUAL: *out = a != b; break;
         case LESS: *out = (int32_t)a < (int32_t)b; break;

@@ -47,7 +47,7 @@ Kernel *parse_kernel(const char *ptx, const char *name);
 // False on a bad address, handle or instruction.
 bool run_thread(const Kernel *kernel, void **parameters, unsigned block, unsigned threads, unsigned thread);
 
-// driver.c
+// state.c
 // The host's view of device memory, or NULL unless all of it lies in one allocation.
 unsigned char *device_bytes(CUdeviceptr address, size_t size);
 bool fetch_texel(CUtexObject object, const Fetch *fetch, uint32_t result[4]);

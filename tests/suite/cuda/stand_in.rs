@@ -14,8 +14,12 @@ pub fn build(name: &str, options: &[&str]) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     std::fs::create_dir_all(&folder).unwrap();
     let mut cc = Command::new("cc");
-    cc.args(["-shared", "-fPIC", "-O2", "-Wall", "-Wextra", "-isystem"]).arg(nvidia("cuda_runtime/include"));
-    cc.args(["driver.c", "formats.c", "ptx.c"].map(|file| repository("tests/stand_in").join(file)));
+    cc.args(["-shared", "-fPIC", "-O2", "-Wall", "-Wextra", "-Wl,-Bsymbolic", "-isystem"])
+        .arg(nvidia("cuda_runtime/include"));
+    cc.args(
+        ["driver.c", "formats.c", "ptx.c", "state.c", "textures.c"]
+            .map(|file| repository("tests/stand_in").join(file)),
+    );
     succeed(cc.args(options).arg("-lm").arg("-o").arg(folder.join("libcuda.so")));
     folder
 }
