@@ -2,25 +2,29 @@
 
 use std::path::Path;
 
-use eframe::egui::{Grid, Image, Label, RichText, TextureHandle, Ui, Vec2};
+use eframe::egui::{Color32, Image, Label, Response, RichText, TextureHandle, Ui, Vec2};
 
 use super::panel::{self, Action, Dialog, Job, Shown};
 use super::widgets;
 use crate::report::picture::{AlphaView, Display, Picture};
 use crate::support::Id;
-use crate::texture::mips::{self, Audit, Fault, Kernel, LevelAudit, Measure};
+use crate::texture::mips::{self, Audit, Fault, Kernel, Measure};
 use crate::texture::{Content, Layout, Mips, Shape, TextureOptions, convert, patterns, prepare, save};
 use crate::{Descriptor, Result, Samples, Task, Texture};
 
-/// The longest side of a level's picture: in its row, in points, and when hovered, in texels.
-const THUMBNAIL: f32 = 52.0;
-const PREVIEW: u32 = 256;
+/// The longest side of a level's picture, in its row and when hovered.
+const SIDES: [u32; 2] = [64, 256];
+/// A checker would be drawn at each level's own scale, so transparent texels show one plain colour.
+const BEHIND: Color32 = Color32::from_gray(150);
+
+/// A level's pictures, at each of [`SIDES`].
+type Pictures = [TextureHandle; 2];
 
 #[derive(Default)]
 pub struct Levels {
     audit: Job<Audit, Id>,
-    /// For each level, its picture and the rebuilt one's.
-    pictures: Job<Vec<[TextureHandle; 2]>, (Id, Id, u32, Display)>,
+    /// For each level, its pictures and the rebuilt one's.
+    pictures: Job<Vec<[Pictures; 2]>, (Id, Id, u32, Display)>,
     dialog: Dialog,
     saving: Job<String>,
 }
@@ -35,7 +39,9 @@ impl Levels {
             let key = (shown.texture.id().clone(), rebuilt.id().clone(), shown.scene.layer, shown.display);
             self.pictures.follow_key(ui.ctx(), shown, key, move |shown, task| {
                 let own = convert::expanded(&shown.texture, "to show it", task)?;
-                let upload = |texture, level| Ok(panel::upload(&ctx, &preview(texture, level, shown, task)?));
+                let upload = |texture, level| {
+                    Ok(previews(texture, level, shown, task)?.map(|picture| panel::upload(&ctx, &picture)))
+                };
                 (0..own.layout().levels)
                     .map(|level| Ok([upload(&own, level)?, upload(&rebuilt, level)?]))
                     .collect()
@@ -138,65 +144,66 @@ fn findings(ui: &mut Ui, audit: &Audit, shown: &Shown, actions: &mut Vec<Action>
     }
 }
 
-fn table(ui: &mut Ui, audit: &Audit, pictures: &[[TextureHandle; 2]], content: Content) {
+fn table(ui: &mut Ui, audit: &Audit, pictures: &[[Pictures; 2]], content: Content) {
     let (word, tip) = match content {
         Content::Data => ("mean", "The mean of the channels, in the stored units"),
         _ => ("light", "Mean luminance in linear light, weighted by alpha. White is 1."),
     };
     let figures = |ui: &mut Ui, measure: &Measure| {
-        let line = |ui: &mut Ui, text: String| ui.add(Label::new(RichText::new(text).small()).extend());
-        line(ui, format!("{word} {}", widgets::rounded(measure.brightness, 3))).on_hover_text(tip);
+        line(ui, format!("{word} {}", widgets::rounded(measure.brightness, 3)).into()).on_hover_text(tip);
         if let Some(coverage) = measure.coverage {
             let tip = format!("The share of texels whose alpha is at least {}", audit.threshold);
-            line(ui, format!("cover {:.1}%", 100.0 * coverage)).on_hover_text(tip);
+            line(ui, format!("cover {:.1}%", 100.0 * coverage).into()).on_hover_text(tip);
         }
     };
-    Grid::new("levels").striped(true).min_col_width(0.0).spacing([6.0, 4.0]).show(ui, |ui| {
-        ui.label("");
-        ui.strong("Sampled");
-        ui.strong("Correct rebuild")
-            .on_hover_text("Box mips in linear light, weighted by alpha, with coverage kept");
-        ui.end_row();
-        for LevelAudit { level, size, measured, rebuilt } in &audit.levels {
-            let is_faulty = audit.findings.iter().any(|finding| finding.level == *level);
-            let colour = if is_faulty { ui.visuals().warn_fg_color } else { ui.visuals().text_color() };
-            ui.colored_label(colour, level.to_string());
-            for (column, measure) in [measured, rebuilt].into_iter().enumerate() {
-                ui.horizontal(|ui| {
-                    thumbnail(ui, pictures.get(*level as usize).map(|pair| &pair[column]), *level);
+    ui.columns(2, |columns| {
+        columns[0].strong("Sampled");
+        let tip = "Box mips in linear light, weighted by alpha, with coverage kept";
+        columns[1].strong("Correct rebuild").on_hover_text(tip);
+    });
+    for row in &audit.levels {
+        let is_faulty = audit.findings.iter().any(|finding| finding.level == row.level);
+        let colour = if is_faulty { ui.visuals().warn_fg_color } else { ui.visuals().strong_text_color() };
+        ui.columns(2, |columns| {
+            for (column, (ui, measure)) in columns.iter_mut().zip([&row.measured, &row.rebuilt]).enumerate() {
+                ui.horizontal_top(|ui| {
+                    thumbnail(ui, pictures.get(row.level as usize).map(|pair| &pair[column]), row.level);
                     ui.vertical(|ui| {
                         ui.spacing_mut().item_spacing.y = 0.0;
-                        let axes = if audit.levels[0].size[2] > 1 { 3 } else { 2 };
-                        let size = size.map(|side| side.to_string())[..axes].join("x");
-                        ui.add(Label::new(RichText::new(size).small().weak()).extend());
+                        line(ui, RichText::new(format!("level {}", row.level)).color(colour));
+                        line(ui, RichText::new(audit.size_text(row.level)).weak());
                         figures(ui, measure);
                     });
                 });
             }
-            ui.end_row();
-        }
-    });
+        });
+    }
 }
 
-fn thumbnail(ui: &mut Ui, picture: Option<&TextureHandle>, level: u32) {
-    let Some(picture) = picture else {
-        ui.allocate_space(Vec2::splat(THUMBNAIL));
+fn line(ui: &mut Ui, text: RichText) -> Response {
+    ui.add(Label::new(text.small()).extend())
+}
+
+fn thumbnail(ui: &mut Ui, pictures: Option<&Pictures>, level: u32) {
+    let space = Vec2::splat(SIDES[0] as f32);
+    let Some(pictures) = pictures else {
+        ui.allocate_space(space);
         return;
     };
-    let image = |side: f32| {
+    let image = |which: usize| {
+        let (texels, side) = (pictures[which].resolution_vec2(), SIDES[which] as f32);
         // A 1D texture, or a very thin one, is still drawn as a visible strip.
-        let size = (picture.resolution_vec2() * side / picture.resolution_vec2().max_elem())
-            .max(Vec2::splat(side / 4.0));
-        Image::new((picture.id(), size)).alt_text(format!("level {level}"))
+        let size = (texels * side / texels.max_elem()).max(Vec2::splat(side / 4.0));
+        Image::new((pictures[which].id(), size)).bg_fill(BEHIND).alt_text(format!("picture of level {level}"))
     };
-    ui.add_sized(Vec2::splat(THUMBNAIL), image(THUMBNAIL)).on_hover_ui(|ui| {
-        ui.add(image(PREVIEW as f32));
+    ui.add_sized(space, image(0)).on_hover_ui(|ui| {
+        ui.add(image(1));
     });
 }
 
 /// One slice of a level: the scene's layer, a cube's first face, or the middle of a volume.
 /// A large one is shrunk correctly, so that it looks as bright as it is.
-fn preview(texture: &Texture, level: u32, shown: &Shown, task: &Task) -> Result<Picture> {
+fn previews(texture: &Texture, level: u32, shown: &Shown, task: &Task) -> Result<[Picture; 2]> {
     let layout = texture.layout();
     let [width, height, depth] = layout.level_size(level);
     let slice = depth / 2 + shown.scene.layer.min(layout.layers - 1) * layout.shape.faces();
@@ -207,16 +214,23 @@ fn preview(texture: &Texture, level: u32, shown: &Shown, task: &Task) -> Result<
     }
     let mut flat =
         texture.derived(Layout::new(layout.format, Shape::D2, [width, height, 1]), vec![texels])?;
-    let shrinks = width.max(height).div_ceil(PREVIEW).next_power_of_two().ilog2();
-    if shrinks > 0 {
+    let shrinks = SIDES.map(|side| width.max(height).div_ceil(side).next_power_of_two().ilog2());
+    if shrinks[0] > 0 {
         flat = mips::build(&flat, Kernel::Box, false, task)?;
     }
-    let [width, height, _] = flat.layout().level_size(shrinks);
     let unit = layout.format.scalar.full_scale();
-    let value = |index: u32| {
-        flat.stored(shrinks, [index % width, index / width, 0]).map(|value| (value / unit) as f32)
-    };
-    let samples = Samples::from_floats((0..width * height).map(value).collect());
-    let display = Display { alpha: AlphaView::Checker, ..shown.display };
-    Ok(display.picture(&samples, [width, height], &shown.texture, &Descriptor::ZEROED))
+    let alpha = if shown.display.alpha == AlphaView::Ignore { AlphaView::Ignore } else { AlphaView::Keep };
+    Ok(shrinks.map(|shrinks| {
+        let [width, height, _] = flat.layout().level_size(shrinks);
+        let value = |index: u32| {
+            flat.stored(shrinks, [index % width, index / width, 0]).map(|value| (value / unit) as f32)
+        };
+        let samples = Samples::from_floats((0..width * height).map(value).collect());
+        Display { alpha, ..shown.display }.picture(
+            &samples,
+            [width, height],
+            &shown.texture,
+            &Descriptor::ZEROED,
+        )
+    }))
 }

@@ -101,9 +101,8 @@ fn print(report: &Report, texture: &Texture) {
         heading += &format!("{:>13}{:>10}", format!("alpha>={threshold}"), "rebuilt");
     }
     terminal::print(heading);
-    for LevelAudit { level, size, measured, rebuilt } in levels {
-        let axes = if levels[0].size[2] > 1 { 3 } else { 2 };
-        let size = size.map(|side| side.to_string())[..axes].join("x");
+    for LevelAudit { level, measured, rebuilt, .. } in levels {
+        let size = report.audit.size_text(*level);
         let [own, other] = [measured, rebuilt].map(|measure| number(measure.brightness));
         let mut row = format!("{level:>5} {size:<18}{own:>13}{other:>13}");
         if let Some((own, other)) = measured.coverage.zip(rebuilt.coverage) {

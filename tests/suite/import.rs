@@ -116,7 +116,7 @@ fn reads_each_way_of_filling_a_c_struct() {
         ),
         format!("cudaTextureDesc d = {{ {{{clamp}, {clamp}, {clamp}}}, {linear} }};"),
         format!("cudaTextureDesc d = {{ {clamp}, {clamp}, {clamp}, {linear} }};"),
-        format!("cudaTextureDesc d = {{ .filterMode = 1, .addressMode[0] = 1, .addressMode[1] = 1, 1 }};"),
+        "cudaTextureDesc d = { .filterMode = 1, .addressMode[0] = 1, .addressMode[1] = 1, 1 };".into(),
         format!("cudaTextureDesc d{{.filterMode = {linear}}}; for (auto &m : d.addressMode) m = {clamp};"),
         format!("cudaTextureDesc d{{.filterMode = {linear}}}; std::fill_n(d.addressMode, 3, {clamp});"),
         format!(
@@ -171,6 +171,8 @@ fn what_is_not_a_constant_is_reported_and_never_guessed() {
         ("int n = 4; auto change = [&] { n = 8; }; run(change);", "d.maxAnisotropy = n;"),
         ("", "*(float *)&d.maxAnisotropy = 4;"),
         ("", "query(&d.maxAnisotropy);"),
+        ("", "read(d.maxAnisotropy);"),
+        ("", "file >> width >> d.maxAnisotropy;"),
     ] {
         let source = format!(
             "int global = 2; const int kShadowed = 2;\nvoid f(int parameter, int kShadowed) {{ {before}\n\

@@ -99,7 +99,10 @@ impl Record {
             Value::Int(_) | Value::Float(_) | Value::Unknown(_) => value,
             _ => Value::unknown(),
         };
-        self.cells.insert((member.to_owned(), index), Cell { value, span });
+        // Members that no struct has are kept only to be reported, and a few are enough for that.
+        if self.cells.len() < 2 * LONGEST_LIST || (api::is_member(member) && index < api::parts(member)) {
+            self.cells.insert((member.to_owned(), index), Cell { value, span });
+        }
     }
 
     /// What holds whether the code took this path or `other`.

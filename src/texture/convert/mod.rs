@@ -23,6 +23,8 @@ pub fn to_format(texture: &Texture, format: Format, task: &Task) -> Result<Textu
     let rescale = texture.meaning.content.is_colour()
         || stored.storage != Storage::Plain
         || (format.storage == Storage::Normalized && stored.scalar.is_float());
+    let layout = Layout { format, ..*texture.layout() };
+    layout.validate()?;
     let source = expanded(texture, "to convert it", task)?;
     let conversion = Conversion::new(source.format(), format, source.meaning, rescale);
     let mut losses = Losses::default();
@@ -33,7 +35,7 @@ pub fn to_format(texture: &Texture, format: Format, task: &Task) -> Result<Textu
         levels.push(texels);
         losses = losses.and(lost);
     }
-    let mut converted = source.derived(Layout { format, ..*source.layout() }, levels)?;
+    let mut converted = source.derived(layout, levels)?;
     converted.meaning = conversion.meaning();
     converted.origin.notes.extend(conversion.notes(losses));
     Ok(converted)

@@ -37,6 +37,14 @@ pub struct LevelAudit {
     pub rebuilt: Measure,
 }
 
+impl Audit {
+    /// Such as `64x32`, or for a volume `64x32x8`.
+    pub fn size_text(&self, level: u32) -> String {
+        let axes = if self.levels[0].size[2] > 1 { 3 } else { 2 };
+        self.levels[level as usize].size.map(|side| side.to_string())[..axes].join("x")
+    }
+}
+
 impl LevelAudit {
     fn texels(&self) -> u64 {
         self.size.map(u64::from).iter().product()

@@ -13,13 +13,21 @@ pub use kernel::Kernel;
 pub use measure::{Measure, measure};
 
 use super::{Scalar, Texels, Texture, convert};
-use crate::{Result, Task};
+use crate::{Result, Task, bad_input};
 use light::{Light, Real};
 use shrink::{Level, Shrinker};
+
+/// The longest side that gets mips: 32 times what CUDA's arrays hold. A row and its weights are kept whole.
+pub const MAX_SIDE: u32 = 1 << 22;
 
 /// Level 0 of `texture`, shared, and a full chain below it. Colour is averaged in linear light and
 /// weighted by alpha, unless `encoded` asks for the plain average of the stored numbers.
 pub fn build(texture: &Texture, kernel: Kernel, encoded: bool, task: &Task) -> Result<Texture> {
+    if let Some(side) = texture.layout().size.into_iter().find(|&side| side > MAX_SIDE) {
+        bad_input!(
+            "a side of {side} texels is over the limit of {MAX_SIDE} for building mips; use --mips none"
+        );
+    }
     let texture = convert::expanded(texture, "to build its mips", task)?;
     let format = texture.format();
     // An f32 holds 16-bit integers with 8 bits to spare; wider ones need an f64.

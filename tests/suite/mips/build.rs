@@ -206,6 +206,14 @@ fn a_tint_marks_each_level_but_the_first() {
 }
 
 #[test]
+fn limits_are_checked_before_any_work() {
+    let long = texture("uchar", [1 << 28, 1, 1], Content::Data, vec![0u8; 1 << 28]);
+    for options in ["mips=box", "format=long4"] {
+        assert!(super::try_prepared(&long, options).unwrap_err().to_string().contains("limit"), "{options}");
+    }
+}
+
+#[test]
 fn building_can_be_cancelled() {
     let task = Task::default();
     task.cancel();

@@ -38,7 +38,8 @@ impl Lower<'_> {
             "binary_expression" => match self.binary(node)? {
                 // A stream writes to its right side, as a call could.
                 Kind::Binary(operator, left, right)
-                    if operator == ">>" && matches!(right.kind, Kind::Name(_)) =>
+                    if operator == ">>"
+                        && matches!(right.kind, Kind::Name(_) | Kind::Member(..) | Kind::Index(..)) =>
                 {
                     let read = Kind::Call(
                         Box::new(self.unknown(node)),

@@ -189,8 +189,8 @@ impl Trace<'_> {
             .filter(|_| call.name != "Descriptor" || call.owner == "ImageSampler");
         let lower = call.name.to_lowercase();
         let uses = taken.is_some() || (lower.contains("create") && !lower.contains("desc"));
-        let only_reads =
-            lower.contains("print") || ["cu", "hip", "make_"].iter().any(|start| lower.starts_with(start));
+        let only_reads = ["print", "log", "assert"].iter().any(|word| lower.contains(word))
+            || ["cu", "hip", "make_"].iter().any(|start| lower.starts_with(start));
         // CUDA and HIP take a view after the descriptor.
         let after = if taken.is_some_and(Schema::is_sampler) { 0 } else { 1 };
         for (position, argument) in call.arguments.iter().enumerate() {
@@ -216,7 +216,7 @@ impl Trace<'_> {
                     let may_write = argument.is_address
                         || match self.language {
                             // Any argument may be a reference.
-                            Language::Cpp => !only_reads && (is_array || member.is_none()),
+                            Language::Cpp => !only_reads,
                             Language::Rust | Language::Python => has_receiver && position == 0 && is_array,
                         };
                     if let Some(place) = argument.place.as_ref().filter(|_| may_write) {
