@@ -145,8 +145,8 @@ impl<R: Real, const N: usize> Light<R, N> {
             let least = R::from_f64(LEAST_WEIGHT * unit);
             for texel in texels {
                 let weight = if texel[N - 1] > least { texel[N - 1] } else { least };
-                texel[N - 1] = R::from_f64(1.0);
-                *texel = texel.map(|value| value * weight);
+                *texel =
+                    std::array::from_fn(|lane| if lane == N - 1 { weight } else { texel[lane] * weight });
             }
         }
     }
@@ -162,8 +162,26 @@ impl<R: Real, const N: usize> Light<R, N> {
         }
     }
 
-    fn encode(&self, texels: &[[R; N]], bytes: &mut [u8]) {
+    /// The commonest case, in one pass.
+    fn encode_srgb8(&self, texels: &[[R; N]], bytes: &mut [u8]) {
+        let codes = &*CODES;
+        for (stored, texel) in bytes.as_chunks_mut::<N>().0.iter_mut().zip(texels) {
+            let last: f64 = texel[N - 1].into();
+            let scale = if self.weighted { last.recip() } else { 1.0 };
+            for (code, &light) in stored.iter_mut().zip(texel).take(self.srgb_lanes) {
+                *code = codes.nearest(light.into() * scale);
+            }
+            if self.srgb_lanes < N {
+                stored[N - 1] = (last + 0.5) as u8;
+            }
+        }
+    }
+
+    pub fn encode(&self, texels: &[[R; N]], bytes: &mut [u8]) {
         let scalar = self.format.scalar;
+        if scalar == Scalar::U8 && self.srgb_lanes > 0 {
+            return self.encode_srgb8(texels, bytes);
+        }
         let unit = scalar.full_scale();
         let mut values: Vec<[f64; N]> = texels.iter().map(|texel| texel.map(Into::into)).collect();
         if self.weighted {
@@ -173,15 +191,11 @@ impl<R: Real, const N: usize> Light<R, N> {
                 texel[N - 1] = if weight < 2.0 * LEAST_WEIGHT * unit { 0.0 } else { weight };
             }
         }
-        let codes = &*CODES;
-        for lane in 0..N {
-            let column = values.iter_mut().map(|texel| &mut texel[lane]);
-            match scalar {
-                _ if lane >= self.format.channels.into() => column.for_each(|value| *value = unit),
-                _ if lane >= self.srgb_lanes => {}
-                Scalar::U8 => column.for_each(|value| *value = codes.nearest(*value)),
-                _ => column.for_each(|value| *value = srgb::from_linear(*value / unit) * unit),
-            }
+        for lane in 0..self.srgb_lanes {
+            values.iter_mut().for_each(|texel| texel[lane] = srgb::from_linear(texel[lane] / unit) * unit);
+        }
+        if self.format.channels == 3 {
+            values.iter_mut().for_each(|texel| texel[N - 1] = unit);
         }
         if let Some(limits) = self.limits {
             for (value, [lowest, highest]) in values.iter_mut().flat_map(|texel| texel.iter_mut().zip(limits))
@@ -204,23 +218,24 @@ impl<R: Real, const N: usize> Light<R, N> {
 
 /// Encodes light as the nearest 8-bit sRGB code, without a power function.
 struct Codes {
-    /// For each sixteenth of a unit of light, the code at its start and the light at which the next
-    /// code takes over. Codes are at least 1/12.92 apart, so a step holds at most one change.
-    steps: Vec<(f64, f64)>,
+    /// The code at the start of each sixteenth of a unit of light. Codes are at least 1/12.92 apart,
+    /// so a step holds at most one change.
+    at_step: [u8; 4096],
+    /// For each code, the light at which the next one takes over.
+    ends: [f64; 256],
 }
 
-static CODES: LazyLock<Codes> = LazyLock::new(|| {
-    let step = |index: u32| {
-        let code = (srgb::from_linear(f64::from(index) / 16.0 / 255.0) * 255.0).round();
-        (code, srgb::to_linear((code + 0.5) / 255.0) * 255.0)
-    };
-    Codes { steps: (0..=255 * 16).map(step).collect() }
+static CODES: LazyLock<Codes> = LazyLock::new(|| Codes {
+    at_step: std::array::from_fn(|step| {
+        (srgb::from_linear(step as f64 / 16.0 / 255.0) * 255.0).round() as u8
+    }),
+    ends: std::array::from_fn(|code| srgb::to_linear((code as f64 + 0.5) / 255.0) * 255.0),
 });
 
 impl Codes {
     #[inline]
-    fn nearest(&self, light: f64) -> f64 {
-        let (code, next) = self.steps[((light * 16.0) as i32).clamp(0, 255 * 16) as usize];
-        code + f64::from(u8::from(light >= next))
+    fn nearest(&self, light: f64) -> u8 {
+        let code = self.at_step[((light * 16.0) as i32).clamp(0, 4095) as usize];
+        code.saturating_add((light >= self.ends[usize::from(code)]).into())
     }
 }

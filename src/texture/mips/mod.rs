@@ -68,7 +68,12 @@ fn chain<R: Real, const N: usize>(
     let shrinker = Shrinker { kernel, skip_non_finite: survey.non_finite > 0, task };
     let mut levels = vec![texture.levels()[0].clone()];
     let mut above = Level::Stored(texture.levels()[0].bytes(), &light);
-    for level in 1..layout.full_levels() {
+    if kernel == Kernel::Box && layout.size[1].is_multiple_of(4) && layout.size[2] == 1 {
+        let (first, second) = shrinker.halve_twice(&above, &light, layout)?;
+        levels.extend([first.into(), light.encode_level(&second)]);
+        above = Level::Real(second);
+    }
+    for level in levels.len() as u32..layout.full_levels() {
         let shrunk = shrinker.shrink(&above, layout, level)?;
         levels.push(light.encode_level(&shrunk));
         above = Level::Real(shrunk);

@@ -86,6 +86,43 @@ impl Shrinker<'_> {
         Ok(volume)
     }
 
+    /// Levels 1 and 2 of a box chain at once, for flat slices whose height divides by 4. Level 1 is
+    /// encoded row by row while it is in the cache, and never held as floats.
+    pub fn halve_twice<R: Real, const N: usize>(
+        &self,
+        top: &Level<R, N>,
+        light: &Light<R, N>,
+        layout: &Layout,
+    ) -> Result<(Vec<u8>, Vec<[R; N]>)> {
+        let [wide, middle, narrow] = [0, 1, 2].map(|level| layout.level_size(level)[0] as usize);
+        let taps = [Taps::new(Kernel::Box, wide, middle), Taps::new(Kernel::Box, middle, narrow)];
+        let (halves, row_bytes) = ([R::from_f64(0.5); 2], middle * light.texel_bytes());
+        let mut first = vec![0u8; layout.level_bytes(1) as usize];
+        let mut second: Vec<[R; N]> =
+            bytemuck::zeroed_vec(layout.level_bytes(2) as usize / light.texel_bytes());
+        let bands = first.par_chunks_mut(BAND * row_bytes).zip(second.par_chunks_mut(BAND / 2 * narrow));
+        let (done, total) = (AtomicUsize::new(0), bands.len() as f32);
+        bands.enumerate().try_for_each(|(band, (first, second))| {
+            self.task.report("Building mips", 0.94 * done.fetch_add(1, Ordering::Relaxed) as f32 / total)?;
+            let zeros = |width| bytemuck::zeroed_vec::<[R; N]>(width);
+            let [mut upper, mut lower] = [middle, narrow].map(|width| [zeros(width), zeros(width)]);
+            let (mut scratch, mut row) = (Vec::new(), zeros(middle));
+            for (y, bytes) in first.chunks_mut(row_bytes).enumerate() {
+                for (tap, narrowed) in upper.iter_mut().enumerate() {
+                    self.narrow(top.row(2 * (band * BAND + y) + tap, wide, &mut scratch), &taps[0], narrowed);
+                }
+                self.blend(&halves, |tap| &upper[tap], &mut row);
+                light.encode(&row, bytes);
+                self.narrow(&row, &taps[1], &mut lower[y % 2]);
+                if y % 2 == 1 {
+                    self.blend(&halves, |tap| &lower[tap], &mut second[y / 2 * narrow..][..narrow]);
+                }
+            }
+            Result::Ok(())
+        })?;
+        Ok((first, second))
+    }
+
     /// Filters along a row.
     fn narrow<R: Real, const N: usize>(&self, wide: &[[R; N]], taps: &Taps<R>, narrow: &mut [[R; N]]) {
         if self.kernel == Kernel::Box && wide.len() == 2 * narrow.len() {

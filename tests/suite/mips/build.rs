@@ -58,7 +58,7 @@ fn premultiplied_colour_is_not_weighted_twice() {
 
 #[test]
 fn a_box_is_the_area_average_at_any_size() {
-    for size in [[5, 3, 1], [7, 1, 1], [1, 9, 1], [6, 5, 7], [1, 1, 3], [3, 261, 1]] {
+    for size in [[5, 3, 1], [7, 1, 1], [1, 9, 1], [6, 5, 7], [1, 1, 3], [3, 261, 1], [7, 140, 1], [1, 4, 1]] {
         let values = noise(size.iter().product::<u32>() as usize);
         let built = prepared(&texture("float", size, Content::Data, values.clone()), "mips=box");
         let small = built.layout().level_size(1);
@@ -79,6 +79,17 @@ fn a_box_is_the_area_average_at_any_size() {
             // A few roundings of an f32 below 1.
             assert!((wanted - f64::from(got)).abs() < 5e-7, "{size:?} texel {index}: {got}, not {wanted}");
         }
+    }
+}
+
+#[test]
+fn level_2_is_the_shrunk_level_1() {
+    for size in [[7, 140, 1], [16, 8, 1], [9, 6, 1]] {
+        let values = noise(size.iter().product::<u32>() as usize);
+        let built = prepared(&texture("float", size, Content::Data, values), "mips=box");
+        let first =
+            texture("float", built.layout().level_size(1), Content::Data, level::<f32>(&built, 1).to_vec());
+        assert_eq!(level::<f32>(&built, 2), level::<f32>(&prepared(&first, "mips=box"), 1), "{size:?}");
     }
 }
 
