@@ -3,9 +3,8 @@
 use bytemuck::Zeroable;
 
 use super::float::{self, Half, Single};
-use super::footprint::Footprint;
+use super::footprint::{Footprint, Words};
 use super::lanes::{InstructionSet, Lanes};
-use super::source::Words;
 use super::tables::SRGB;
 use crate::Fetch;
 use crate::descriptor::{Descriptor, FilterMode};
@@ -20,13 +19,12 @@ enum Rule {
     Stored,
     Normalized,
     Srgb,
-    Half,
-    Single,
+    Float,
 }
 
 /// Where a channel lies in a texel's words.
 #[derive(Clone, Copy)]
-pub struct Field {
+struct Field {
     word: usize,
     shift: u32,
     mask: u32,
@@ -45,12 +43,12 @@ impl Field {
         }
     }
 
-    pub fn words(self, footprint: &Footprint) -> &Words {
+    fn words(self, footprint: &Footprint) -> &Words {
         &footprint.words[self.word]
     }
 
     #[inline(always)]
-    pub fn bits(self, word: u32) -> u32 {
+    fn bits(self, word: u32) -> u32 {
         (word >> self.shift) & self.mask
     }
 
@@ -84,8 +82,8 @@ impl Blend {
                 Rule::Missing(1f32.to_bits())
             }
             _ if channel >= format.lanes() => Rule::Missing(0),
-            Scalar::F16 => Rule::Half,
-            Scalar::F32 if filters => Rule::Single,
+            Scalar::F16 => Rule::Float,
+            Scalar::F32 if filters => Rule::Float,
             _ if format.scalar == Scalar::F32 || descriptor.reads_integers(format) => Rule::Stored,
             _ if channel < descriptor.srgb_lanes(format) => Rule::Srgb,
             _ => Rule::Normalized,
@@ -102,6 +100,11 @@ impl Blend {
     ) {
         if self.scalar == Scalar::U8 && self.rules == [Rule::Normalized; 4] {
             return four_bytes(simd, channels, &mut sums.byte_pairs, footprints);
+        }
+        let floats = &mut channels[..self.rules.iter().filter(|&&rule| rule == Rule::Float).count()];
+        match self.scalar {
+            Scalar::F16 => sums.floats.blend::<Half>(simd, floats, footprints),
+            _ => sums.floats.blend::<Single>(simd, floats, footprints),
         }
         for (channel, (output, rule)) in channels.iter_mut().zip(self.rules).enumerate() {
             let field = Field::new(self.scalar, channel);
@@ -122,8 +125,7 @@ impl Blend {
                 }
                 Rule::Normalized => normalized(simd, output, &mut sums.whole, footprints, field, self.scalar),
                 Rule::Srgb => srgb(simd, output, &mut sums.whole, footprints, field),
-                Rule::Half => sums.floats.blend::<Half>(simd, output, footprints, field),
-                Rule::Single => sums.floats.blend::<Single>(simd, output, footprints, field),
+                Rule::Float => {}
             }
         }
     }
@@ -145,8 +147,8 @@ fn normalized(
             sum,
             #[inline(always)]
             move |sum, lane| {
-                for texel in 0..4 {
-                    sum[lane] += weights[texel][lane] * field.number(words.get(texel, lane));
+                for (texel, weights) in weights.iter().enumerate() {
+                    sum[lane] += weights[lane] * field.number(words.get(texel, lane));
                 }
             },
         );
@@ -175,7 +177,7 @@ fn four_bytes(
     sums: &mut [Lanes<u32>; 2],
     footprints: &[Footprint],
 ) {
-    for (number, Footprint { weights, words }) in footprints.iter().enumerate() {
+    for (number, Footprint { weights, words, .. }) in footprints.iter().enumerate() {
         let kept = if number == 0 { 0 } else { !0 };
         simd.each(
             sums,
@@ -183,9 +185,9 @@ fn four_bytes(
             move |sums, lane| {
                 for (pair, sum) in sums.iter_mut().enumerate() {
                     sum[lane] &= kept;
-                    for texel in 0..4 {
-                        sum[lane] += weights[texel][lane] as u32
-                            * ((words[0].get(texel, lane) >> (8 * pair)) & 0x00ff_00ff);
+                    for (texel, weights) in weights.iter().enumerate() {
+                        sum[lane] +=
+                            weights[lane] as u32 * ((words[0].get(texel, lane) >> (8 * pair)) & 0x00ff_00ff);
                     }
                 }
             },
@@ -232,12 +234,12 @@ fn srgb(
             move |sum, lane| {
                 let mut entries = [0; 4];
                 let mut dropped = 0;
-                for texel in 0..4 {
-                    entries[texel] = SRGB_ENTRIES[field.bits(words.get(texel, lane)) as usize & 255];
-                    dropped = dropped.max(if weights[texel][lane] == 0 { 0 } else { entries[texel] >> 24 });
+                for (texel, entry) in entries.iter_mut().enumerate() {
+                    *entry = SRGB_ENTRIES[field.bits(words.get(texel, lane)) as usize & 255];
+                    dropped = dropped.max(if weights[texel][lane] == 0 { 0 } else { *entry >> 24 });
                 }
-                for texel in 0..4 {
-                    sum[lane] += weights[texel][lane] * (entries[texel] & (-1 << dropped) & 0xff_ffff);
+                for (entry, weights) in entries.into_iter().zip(weights) {
+                    sum[lane] += weights[lane] * (entry & (-1 << dropped) & 0xff_ffff);
                 }
             },
         );

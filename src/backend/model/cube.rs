@@ -2,9 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::address::{OUTSIDE, Span};
-use super::lanes::{InstructionSet, LANES, Lanes};
-use super::source::BORDER;
+use super::lanes::{InstructionSet, Lanes};
 
 /// A face and normalized coordinates on it.
 #[derive(Zeroable)]
@@ -89,51 +87,39 @@ pub fn project_gradient(
     );
 }
 
-/// Replaces the texels beyond a face's edge by those of the next face. No hardware has confirmed it.
-/// The texel beyond a corner does not exist, so as in Vulkan the other three share its weight.
-pub fn cross_seams(
-    indices: &mut [Lanes<u32>; 4],
+/// The column, row and slice of each texel of a footprint that reaches beyond its face. No hardware has
+/// confirmed this. There is no texel beyond a corner, so as in Vulkan the other three share its weight.
+pub fn across_seams(
+    [i, j, slice]: [i32; 3],
+    size: i32,
     weights: &mut [Lanes<i32>; 4],
-    [x, y]: [&Span; 2],
-    slice: &Lanes<i32>,
-    size_of_lane: impl Fn(usize) -> i32,
-) {
-    // A footprint that leaves the face does so with its first texel or its last.
-    for lane in 0..LANES {
-        if indices[0][lane] != BORDER && indices[3][lane] != BORDER {
-            continue;
-        }
-        let size = size_of_lane(lane);
-        let (face, first_face) = (slice[lane] % 6, slice[lane] - slice[lane] % 6);
-        for texel in 0..4 {
-            let place = [(x, texel % 2), (y, texel / 2)].map(|(span, side)| match span.texels[side][lane] {
-                OUTSIDE => [-1, size][side],
-                inside => inside,
-            });
-            match place.map(|index| (0..size).contains(&index)) {
-                [true, true] => {}
-                [false, false] => {
-                    let weight = std::mem::take(&mut weights[texel][lane]);
-                    for other in 1..4 {
-                        weights[texel ^ other][lane] += (weight + other as i32 - 1) / 3;
-                    }
+    lane: usize,
+) -> [Option<[i32; 3]>; 4] {
+    std::array::from_fn(|texel| {
+        let place = [i + texel as i32 % 2, j + texel as i32 / 2];
+        match place.map(|index| (0..size).contains(&index)) {
+            [true, true] => Some([place[0], place[1], slice]),
+            [false, false] => {
+                let weight = std::mem::take(&mut weights[texel][lane]);
+                for other in 1..4 {
+                    weights[texel ^ other][lane] += (weight + other as i32 - 1) / 3;
                 }
-                _ => {
-                    let (next, [i, j]) = neighbour(face, place, size);
-                    let row = (first_face + next) as u32 * size as u32 + j;
-                    indices[texel][lane] = row * size as u32 + i;
-                }
+                None
+            }
+            _ => {
+                let (face, [i, j]) = neighbour(slice % 6, place, size);
+                Some([i, j, slice - slice % 6 + face])
             }
         }
-    }
+    })
 }
 
 /// The face and texel across the edge, for a `place` one step beyond it.
-fn neighbour(face: i32, place: [i32; 2], size: i32) -> (i32, [u32; 2]) {
+fn neighbour(face: i32, place: [i32; 2], size: i32) -> (i32, [i32; 2]) {
     // In half texels from the cube's centre, the texel folds round the edge and ends one unit below the face.
     let [s, t] = place.map(|index| (2 * index + 1 - size).clamp(-size, size) as f32);
     let direction = from_frame(face, [s, t, (size - 1) as f32]);
     let next = face_of(direction);
     let [s, t, _] = in_frame(next, direction);
-    (next, [s, t].map(|half_texels| ((half_texels as i32 + size - 1) / 2) as u32))
+    (next, [s, t].map(|half_texels| (half_texels as i32 + size - 1) / 2))
 }

@@ -2,14 +2,13 @@
 
 use bytemuck::Zeroable;
 
-use super::address::{Axis, Span};
+use super::address::Axis;
 use super::blend::{Blend, Sums};
-use super::cube;
-use super::footprint::{self, Footprint};
+use super::footprint::{Footprint, Grid, InLevel};
 use super::lanes::{InstructionSet, LANES, Lanes};
 use super::level::Mips;
 use super::prefetch::NextTile;
-use super::source::{Indices, Source};
+use super::source::Source;
 use crate::descriptor::{AddressMode, Descriptor, FilterMode};
 use crate::texture::{Layout, Shape};
 use crate::{Fetch, Texture};
@@ -31,9 +30,6 @@ pub struct Taps<'a> {
 #[derive(Zeroable)]
 pub struct Scratch {
     fixed: [Lanes<i32>; 3],
-    spans: [Span; 3],
-    slice_shares: [Lanes<i32>; 2],
-    indices: [Indices; 4],
     footprints: [Footprint; 4],
     sums: Sums,
 }
@@ -42,10 +38,8 @@ pub struct Filter<'a> {
     simd: InstructionSet,
     source: Source<'a>,
     blend: Blend,
-    /// Three for a volume, else two: a 1D texture is a row that is sampled at y = 0.
-    axes: Vec<Axis>,
+    grid: Grid,
     linear: bool,
-    crosses_seams: bool,
 }
 
 impl<'a> Filter<'a> {
@@ -59,30 +53,28 @@ impl<'a> Filter<'a> {
     ) -> Self {
         let linear = descriptor.filter_mode == FilterMode::Linear || fetch == Fetch::Gather;
         let cube = layout.shape.is_cube();
-        let crosses_seams = descriptor.seamless_cubemap && linear;
-        let axes = (0..if layout.shape == Shape::D3 { 3 } else { 2 }).map(|axis| Axis {
-            size: layout.size[axis] as i32,
-            mode: match descriptor.address_mode[axis] {
-                // Border mode marks the texels that are to come from the next face.
-                _ if crosses_seams => AddressMode::Border,
-                _ if cube && !linear => AddressMode::Clamp,
-                mode => mode,
-            },
-            normalized: descriptor.normalized_coords || cube,
-            linear,
+        let axes = [0, 1, 2].map(|axis| {
+            // On a cube, only linear filtering uses the address mode.
+            let mode = match (cube, linear) {
+                (true, false) => AddressMode::Clamp,
+                // Unlike clamp, border keeps the fraction toward the next face.
+                (true, true) if descriptor.seamless_cubemap => AddressMode::Border,
+                _ => descriptor.address_mode[axis],
+            };
+            Axis::new(layout.size[axis], mode, descriptor.normalized_coords || cube, linear)
         });
         Self {
             simd,
             source: Source::new(texture, descriptor),
             blend: Blend::new(descriptor, layout, fetch),
-            axes: axes.collect(),
+            grid: Grid::new(axes, layout.shape == Shape::D3, descriptor.seamless_cubemap && linear),
             linear,
-            crosses_seams,
         }
     }
 
-    pub fn axes(&self) -> &[Axis] {
-        &self.axes
+    /// Coordinates within a level, or within a cube's face.
+    pub fn axes(&self) -> usize {
+        2 + usize::from(self.grid.is_volume)
     }
 
     pub fn sample(&self, channels: &mut Channels, scratch: &mut Scratch, taps: Taps, next: &mut NextTile) {
@@ -114,41 +106,32 @@ impl<'a> Filter<'a> {
 
     /// Fills in the footprints, and returns how many there are.
     fn load(&self, scratch: &mut Scratch, taps: Taps) -> usize {
-        let simd = self.simd;
-        let Scratch { fixed, spans, slice_shares, indices, footprints, .. } = scratch;
-        for ((axis, fixed), coordinates) in self.axes.iter().zip(&mut *fixed).zip(taps.position) {
-            axis.fix(simd, fixed, coordinates);
+        let Scratch { fixed, footprints, .. } = scratch;
+        for axis in 0..self.axes() {
+            self.grid.axes[axis].fix(self.simd, &mut fixed[axis], taps.position[axis]);
         }
-        let mut count = 0;
-        for (level, share) in taps.mips.levels.iter().zip(&taps.mips.shares).take(taps.levels) {
-            for ((axis, span), fixed) in self.axes.iter().zip(&mut *spans).zip(&*fixed) {
-                axis.locate(simd, span, fixed, level);
-            }
-            let [x, y, z] = &*spans;
-            let slices: &[_] = match (self.axes.len(), self.linear) {
-                (3, true) => {
-                    footprint::split(simd, slice_shares, share, z);
-                    &[(&z.texels[0], &slice_shares[0]), (&z.texels[1], &slice_shares[1])]
-                }
-                (3, false) => &[(&z.texels[0], share)],
-                _ => &[(taps.slice, share)],
-            };
-            for &(slice, share) in slices {
-                let (indices, weights) = (&mut indices[count], &mut footprints[count].weights);
-                footprint::index(simd, indices, [self.axes[0], self.axes[1]], [x, y], slice, level);
-                self.source.prefetch(level, indices);
-                footprint::weigh(simd, weights, share, [x, y]);
-                if self.crosses_seams {
-                    cube::cross_seams(&mut indices.texels, weights, [x, y], slice, |lane| {
-                        self.axes[0].size_at(level[lane])
-                    });
-                }
-                count += 1;
+        let slices = if self.grid.is_volume && self.linear { 2 } else { 1 };
+        let in_level = |which: usize| InLevel {
+            fixed,
+            slice: taps.slice,
+            level: &taps.mips.levels[which],
+            share: &taps.mips.shares[which],
+        };
+        for which in 0..taps.levels {
+            let footprints = &mut footprints[which * slices..];
+            self.grid.locate(self.simd, footprints, in_level(which));
+            footprints[..slices]
+                .iter()
+                .for_each(|footprint| self.source.prefetch(footprint, &taps.mips.levels[which]));
+        }
+        for (which, footprints) in footprints.chunks_mut(slices).take(taps.levels).enumerate() {
+            let lanes = in_level(which);
+            for (z_step, footprint) in (0..).zip(footprints) {
+                self.source.load(self.simd, footprint, lanes.level, &|lane, weights| {
+                    self.grid.at_edge(&lanes, lane, z_step, weights)
+                });
             }
         }
-        for (number, (footprint, indices)) in footprints.iter_mut().zip(&*indices).take(count).enumerate() {
-            self.source.load(&mut footprint.words, &taps.mips.levels[number * taps.levels / count], indices);
-        }
-        count
+        taps.levels * slices
     }
 }

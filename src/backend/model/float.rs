@@ -3,12 +3,8 @@
 use bytemuck::Zeroable;
 use half::f16;
 
-use super::blend::Field;
 use super::footprint::Footprint;
-use super::lanes::{InstructionSet, LANES, Lanes};
-
-/// Bits that a texel keeps below the last bit of the largest texel in its footprint.
-const GUARD_BITS: i32 = 4;
+use super::lanes::{EXPONENT, InstructionSet, Lanes, exp2, larger, power_of_two};
 
 /// The bits of `value`, with one NaN for all: instruction sets differ in which they make.
 #[inline(always)]
@@ -18,164 +14,223 @@ pub fn canonical(value: f32) -> u32 {
 
 /// A floating-point texel type.
 pub trait Float {
-    const FRACTION_BITS: i32;
-    /// The exponent field of infinity and NaN.
-    const NOT_FINITE: i32;
-    const KEEPS_SUBNORMALS: bool;
+    /// Channels in a 32-bit word.
+    const PER_WORD: usize;
+    /// Bits that a texel keeps below the largest exponent in its footprint.
+    const KEPT_BITS: i32;
+    const SMALLEST_NORMAL: f32;
+    /// No finite texel is this large.
+    const BEYOND: f32;
 
-    fn value(bits: u32) -> f32;
+    /// One channel of a word, if it is finite. Else at least [`Self::BEYOND`] in magnitude, or NaN.
+    fn value(word: u32, channel: usize) -> f32;
+
+    /// The same where infinity and NaN matter.
+    fn exact_value(word: u32, channel: usize) -> f32;
+
+    /// Rounds a sum to this type's precision, with ties away from zero.
+    fn round(sum: f64) -> f32;
 }
 
 pub struct Single;
 
 impl Float for Single {
-    const FRACTION_BITS: i32 = 23;
-    const NOT_FINITE: i32 = 255;
-    const KEEPS_SUBNORMALS: bool = false;
+    const PER_WORD: usize = 1;
+    const KEPT_BITS: i32 = 27;
+    const SMALLEST_NORMAL: f32 = f32::MIN_POSITIVE;
+    const BEYOND: f32 = f32::INFINITY;
 
-    fn value(bits: u32) -> f32 {
-        f32::from_bits(bits)
+    /// Subnormals flush.
+    #[inline(always)]
+    fn value(word: u32, _: usize) -> f32 {
+        f32::from_bits(if word & EXPONENT == 0 { 0 } else { word })
+    }
+
+    fn exact_value(word: u32, _: usize) -> f32 {
+        f32::from_bits(word)
+    }
+
+    #[inline(always)]
+    fn round(sum: f64) -> f32 {
+        let rounded = toward_zero(f64::from_bits(sum.to_bits() + (1 << 28)));
+        if rounded.abs() < Self::SMALLEST_NORMAL { 0f32.copysign(rounded) } else { rounded }
     }
 }
 
 pub struct Half;
 
 impl Float for Half {
-    const FRACTION_BITS: i32 = 10;
-    const NOT_FINITE: i32 = 31;
-    const KEEPS_SUBNORMALS: bool = true;
+    const PER_WORD: usize = 2;
+    const KEPT_BITS: i32 = 14;
+    const SMALLEST_NORMAL: f32 = exp2(-14);
+    const BEYOND: f32 = 65536.0;
 
-    fn value(bits: u32) -> f32 {
-        f16::from_bits(bits as u16).to_f32()
+    #[inline(always)]
+    fn value(word: u32, channel: usize) -> f32 {
+        // With the sign, exponent and fraction in an f32's places, only the exponent's bias differs.
+        f32::from_bits(((word << (16 - 16 * channel)) as i32 >> 3) as u32 & 0x8fff_e000) * exp2(127 - 15)
+    }
+
+    fn exact_value(word: u32, channel: usize) -> f32 {
+        f16::from_bits((word >> (16 * channel)) as u16).to_f32()
+    }
+
+    #[inline(always)]
+    fn round(sum: f64) -> f32 {
+        let value = toward_zero(sum);
+        // A subnormal's last bit is worth as much as the smallest normal's.
+        let last_bit = larger(power_of_two(value), Self::SMALLEST_NORMAL) * exp2(-10);
+        let steps = (value.abs() * inverse_times_two(last_bit)).trunc();
+        ((0.5 * steps).ceil() * last_bit).copysign(value)
     }
 }
 
-/// One footprint's sum of weight times texel, in guard bits of its `exponent`: 256 * `high` + `low`.
+/// One footprint's sum of weight times texel: `high` + `low`, in units of its last kept bit.
 #[derive(Zeroable)]
 struct Partial {
-    exponent: Lanes<i32>,
-    high: Lanes<i32>,
-    low: Lanes<i32>,
+    /// The largest power of two in a texel with weight.
+    power: Lanes<f32>,
+    high: Lanes<f32>,
+    low: Lanes<f32>,
 }
 
+/// For each footprint, the channels of one word.
 #[derive(Zeroable)]
-pub struct Sums([Partial; 4]);
+pub struct Sums([[Partial; 2]; 4]);
 
 impl Sums {
     pub fn blend<F: Float>(
         &mut self,
         simd: InstructionSet,
-        output: &mut Lanes<u32>,
+        channels: &mut [Lanes<u32>],
         footprints: &[Footprint],
-        field: Field,
     ) {
-        let mut largest = 0;
-        for (partial, footprint) in self.0.iter_mut().zip(footprints) {
-            sum_footprint::<F>(simd, partial, footprint, field);
-            let exponent = &partial.exponent;
-            largest = largest.max(simd.max(move |lane| exponent[lane]));
-        }
-        match footprints.len() {
-            1 => combine::<F, 1>(simd, output, &self.0),
-            2 => combine::<F, 2>(simd, output, &self.0),
-            _ => combine::<F, 4>(simd, output, &self.0),
-        }
-        if largest == F::NOT_FINITE {
-            spread_not_finite::<F>(output, footprints, field);
+        for (word, outputs) in channels.chunks_mut(F::PER_WORD).enumerate() {
+            let mut largest = 0;
+            for (partials, footprint) in self.0.iter_mut().zip(footprints) {
+                sum_footprint::<F>(simd, partials, footprint, word);
+                let [first, last] = [&partials[0].power, &partials[F::PER_WORD - 1].power];
+                largest = largest.max(simd.max(move |lane| larger(first[lane], last[lane]).to_bits() as i32));
+            }
+            for (channel, output) in outputs.iter_mut().enumerate() {
+                let partials = self.0.each_ref().map(|partials| &partials[channel]);
+                match footprints.len() {
+                    1 => combine::<F, 1>(simd, output, partials),
+                    2 => combine::<F, 2>(simd, output, partials),
+                    _ => combine::<F, 4>(simd, output, partials),
+                }
+                if largest as u32 >= F::BEYOND.to_bits() {
+                    spread_not_finite::<F>(output, footprints, word, channel);
+                }
+            }
         }
     }
 }
 
-/// Truncates each texel toward zero, below the largest exponent among those with weight, and sums exactly.
-fn sum_footprint<F: Float>(simd: InstructionSet, partial: &mut Partial, footprint: &Footprint, field: Field) {
-    let (words, weights) = (field.words(footprint), &footprint.weights);
+fn sum_footprint<F: Float>(
+    simd: InstructionSet,
+    partials: &mut [Partial; 2],
+    footprint: &Footprint,
+    word: usize,
+) {
+    let (words, weights) = (&footprint.words[word], &footprint.weights);
     simd.each(
-        partial,
+        partials,
         #[inline(always)]
-        move |partial, lane| {
-            let mut texels = [(0, 0, 0); 4];
-            let mut largest = 1;
-            for texel in 0..4 {
-                let weight = weights[texel][lane];
-                let bits = field.bits(words.get(texel, lane)) as i32;
-                let stored = (bits >> F::FRACTION_BITS) & F::NOT_FINITE;
-                let fraction = bits & ((1 << F::FRACTION_BITS) - 1);
-                let subnormal = if F::KEEPS_SUBNORMALS { fraction } else { 0 };
-                let significand = if stored == 0 { subnormal } else { fraction | 1 << F::FRACTION_BITS };
-                let negative = bits & ((F::NOT_FINITE + 1) << F::FRACTION_BITS) != 0;
-                let exponent = if weight == 0 { 1 } else { stored.max(1) };
-                largest = largest.max(exponent);
-                texels[texel] =
-                    (exponent, significand << GUARD_BITS, if negative { -weight } else { weight });
+        move |[first, second], lane| {
+            let mut texels = [(0.0, 0); 4];
+            for (number, texel) in texels.iter_mut().enumerate() {
+                let (weight, word) = (weights[number][lane], words.get(number, lane));
+                *texel = (weight as f32, if weight == 0 { 0 } else { word });
             }
-            let (mut high, mut low) = (0, 0);
-            for (exponent, significand, weight) in texels {
-                let aligned = significand >> (largest - exponent).min(31);
-                // An f32's products need 36 bits.
-                if F::FRACTION_BITS > 10 {
-                    high += weight * (aligned >> 8);
-                    low += weight * (aligned & 255);
-                } else {
-                    low += weight * aligned;
-                }
+            sum_channel::<F>(first, lane, texels, 0);
+            if F::PER_WORD == 2 {
+                sum_channel::<F>(second, lane, texels, 1);
             }
-            (partial.exponent[lane], partial.high[lane], partial.low[lane]) = (largest, high, low);
         },
     );
+}
+
+/// Truncates each texel toward zero, below the largest exponent among them, and sums them exactly.
+#[inline(always)]
+fn sum_channel<F: Float>(partial: &mut Partial, lane: usize, texels: [(f32, u32); 4], channel: usize) {
+    let mut power = F::SMALLEST_NORMAL;
+    for (_, word) in texels {
+        power = larger(power, power_of_two(F::value(word, channel)));
+    }
+    // An f32 sums 14 kept bits exactly, so a texel with more is taken in two parts.
+    let (mut high, mut low) = (-0.0, -0.0);
+    for (weight, word) in texels {
+        let value = F::value(word, channel);
+        if F::KEPT_BITS > 14 {
+            let scaled = value * inverse_times_two(power) * exp2(13);
+            high += weight * scaled.trunc();
+            low += weight * (scaled.fract() * exp2(F::KEPT_BITS - 14)).trunc();
+        } else {
+            high += weight * (value * (inverse_times_two(power) * exp2(13))).trunc();
+        }
+    }
+    (partial.power[lane], partial.high[lane], partial.low[lane]) =
+        (power, high * exp2(F::KEPT_BITS - 14), low);
 }
 
 /// Floors each footprint's sum to 28 bits below the largest exponent, adds them, and rounds.
 fn combine<F: Float, const COUNT: usize>(
     simd: InstructionSet,
     output: &mut Lanes<u32>,
-    partials: &[Partial; 4],
+    partials: [&Partial; 4],
 ) {
     simd.fill(
         output,
         #[inline(always)]
         move |lane| {
-            let mut largest = 1;
+            let mut largest = f32::MIN_POSITIVE;
             for partial in &partials[..COUNT] {
-                largest = largest.max(partial.exponent[lane]);
+                largest = larger(largest, partial.power[lane]);
             }
             let mut total = 0.0;
             for partial in &partials[..COUNT] {
-                let sum = 256.0 * f64::from(partial.high[lane]) + f64::from(partial.low[lane]);
-                total += (sum * exp2(partial.exponent[lane] - largest + 28 - F::FRACTION_BITS - GUARD_BITS))
-                    .floor();
+                // From 2^-64 down, every sum floors alike.
+                let ratio = larger(partial.power[lane] * inverse_times_two(largest), exp2(-64));
+                let scale = ratio * exp2(27 - F::KEPT_BITS);
+                total += if F::KEPT_BITS > 14 {
+                    (f64::from(partial.high[lane] * scale) + f64::from(partial.low[lane] * scale)).floor()
+                } else {
+                    f64::from((partial.high[lane] * scale).floor())
+                };
             }
-            round::<F>(total * exp2(largest - F::NOT_FINITE / 2 - 28 - 8)).to_bits()
+            F::round(total * f64::from(largest) * f64::from(exp2(-28 - 8))).to_bits()
         },
     );
 }
 
-/// Rounds to the precision of `F`, with ties away from zero.
+/// Truncates to 24 significant bits.
 #[inline(always)]
-fn round<F: Float>(value: f64) -> f32 {
-    let smallest_normal = exp2(1 - F::NOT_FINITE / 2);
-    // A subnormal is lifted to where the last bit of a normal number has the same worth.
-    let lift = if F::KEEPS_SUBNORMALS && value.abs() < smallest_normal { smallest_normal } else { 0.0 };
-    let dropped = 52 - F::FRACTION_BITS;
-    let rounded =
-        f64::from_bits(((value.abs() + lift).to_bits() + (1 << (dropped - 1))) & (!0 << dropped)) - lift;
-    (if F::KEEPS_SUBNORMALS || rounded >= smallest_normal { rounded } else { 0.0 }).copysign(value) as f32
+fn toward_zero(value: f64) -> f32 {
+    f64::from_bits(value.to_bits() & (!0 << 29)) as f32
 }
 
+/// 2 / `power`, which unlike 1 / `power` is normal for every normal power of two.
 #[inline(always)]
-fn exp2(exponent: i32) -> f64 {
-    f64::from_bits(u64::from((exponent + 1023) as u32) << 52)
+fn inverse_times_two(power: f32) -> f32 {
+    f32::from_bits(EXPONENT - power.to_bits())
 }
 
 /// Where a texel with weight is infinite or NaN, the result is what IEEE addition makes of those.
 #[cold]
-fn spread_not_finite<F: Float>(output: &mut Lanes<u32>, footprints: &[Footprint], field: Field) {
-    for lane in 0..LANES {
-        let weighted = footprints.iter().flat_map(|footprint| {
-            let texels = (0..4).filter(|&texel| footprint.weights[texel][lane] != 0);
-            texels.map(|texel| F::value(field.bits(field.words(footprint).get(texel, lane))))
+fn spread_not_finite<F: Float>(
+    output: &mut Lanes<u32>,
+    footprints: &[Footprint],
+    word: usize,
+    channel: usize,
+) {
+    for (lane, output) in output.iter_mut().enumerate() {
+        let texels = footprints.iter().flat_map(|footprint| {
+            let weighted = (0..4).filter(|&texel| footprint.weights[texel][lane] != 0);
+            weighted.map(|texel| F::exact_value(footprint.words[word].get(texel, lane), channel))
         });
-        if let Some(sum) = weighted.filter(|value| !value.is_finite()).reduce(|sum, value| sum + value) {
-            output[lane] = canonical(sum);
+        if let Some(sum) = texels.filter(|value| !value.is_finite()).reduce(|sum, value| sum + value) {
+            *output = canonical(sum);
         }
     }
 }

@@ -2,22 +2,21 @@
 
 use bytemuck::Zeroable;
 
-use super::lanes::{InstructionSet, LANES, Lanes, larger, smaller};
+use super::lanes::{InstructionSet, Lanes, exp2, larger, power_of_two, smaller};
 use super::tables::LOG2;
 
 /// dPdx and dPdy of every lane: `[gradient][axis]`.
 pub type Gradients<'a> = [[&'a Lanes<f32>; 3]; 2];
 
-const EXPONENT: u32 = 0x7f80_0000;
 /// The fraction bits of an f32 that 10 significant bits leave out.
 const DROPPED_BITS: u32 = 14;
 /// Far past the last level, yet with room for every product below.
-const LONGEST: f32 = (1u64 << 60) as f32;
+const LONGEST: f32 = exp2(60);
 
 #[derive(Zeroable)]
 pub struct Lengths {
-    /// The gradients in texels of level 0.
-    scaled: [[Lanes<f32>; 3]; 2],
+    /// The gradients times the significands of sizes that are not powers of two.
+    multiplied: [[Lanes<f32>; 3]; 2],
     longest: Lanes<f32>,
 }
 
@@ -28,37 +27,46 @@ impl Lengths {
         simd: InstructionSet,
         level: &mut Lanes<i32>,
         gradients: Gradients,
-        size: &[u32],
+        size: [u32; 3],
+        is_volume: bool,
     ) {
-        for (scaled, gradient) in self.scaled.iter_mut().zip(gradients) {
-            for ((scaled, component), &size) in scaled.iter_mut().zip(gradient).zip(size) {
-                scale(simd, scaled, component, size);
+        let (mut gradients, size) = (gradients, size.map(|side| side as f32));
+        for (multiplied, gradient) in self.multiplied.iter_mut().zip(&mut gradients) {
+            for ((multiplied, component), side) in multiplied.iter_mut().zip(gradient).zip(size) {
+                if cut(side) != power_of_two(side) {
+                    multiply(simd, multiplied, component, significand(side));
+                    *component = multiplied;
+                }
             }
         }
-        let scaled = &self.scaled;
-        if size.len() == 3 {
+        let powers = size.map(power_of_two);
+        if is_volume {
             simd.fill(
                 &mut self.longest,
                 #[inline(always)]
-                move |lane| longest::<true>(scaled, lane),
+                move |lane| longest::<true>(&gradients, powers, lane),
             );
         } else {
             simd.fill(
                 &mut self.longest,
                 #[inline(always)]
-                move |lane| longest::<false>(scaled, lane),
+                move |lane| longest::<false>(&gradients, powers, lane),
             );
         }
-        log2(level, &self.longest);
+        log2(simd, level, &self.longest);
     }
 }
 
 /// The hardware's logarithm of each length, in 1/256.
-pub fn log2(level: &mut Lanes<i32>, lengths: &Lanes<f32>) {
-    for lane in 0..LANES {
-        let bits = lengths[lane].to_bits();
-        level[lane] = 256 * ((bits >> 23) as i32 - 127) + i32::from(LOG2[(bits >> 15) as usize & 255]);
-    }
+pub fn log2(simd: InstructionSet, level: &mut Lanes<i32>, lengths: &Lanes<f32>) {
+    simd.fill(
+        level,
+        #[inline(always)]
+        move |lane| {
+            let exponent_and_fraction = (lengths[lane].to_bits() >> 15) as i32 - (127 << 8);
+            exponent_and_fraction & !255 | i32::from(LOG2[exponent_and_fraction as usize & 255])
+        },
+    );
 }
 
 /// `component` made finite. NaN counts as zero.
@@ -67,17 +75,8 @@ pub fn bounded(component: f32) -> f32 {
     if component.is_nan() { 0.0 } else { smaller(larger(component, -LONGEST), LONGEST) }
 }
 
-/// Multiplies gradient components by a side's length, as 10-bit floats.
-fn scale(simd: InstructionSet, scaled: &mut Lanes<f32>, component: &Lanes<f32>, size: u32) {
-    let power = power_of_two(size as f32);
-    let multiplier = significand(size as f32);
-    if multiplier == 512 {
-        return simd.fill(
-            scaled,
-            #[inline(always)]
-            move |lane| cut(bounded(component[lane])) * power,
-        );
-    }
+/// Multiplies gradient components by a significand, as 10-bit floats.
+fn multiply(simd: InstructionSet, scaled: &mut Lanes<f32>, component: &Lanes<f32>, multiplier: i32) {
     simd.fill(
         scaled,
         #[inline(always)]
@@ -90,23 +89,18 @@ fn scale(simd: InstructionSet, scaled: &mut Lanes<f32>, component: &Lanes<f32>, 
                 product += (multiplicand >> (6 - bit)) & -((multiplier >> bit) & 1);
             }
             // Cutting is the shift right by 3, or by 4 from 2 up.
-            cut((product + 7) as f32) * (power / 4096.0 * power_of_two(component).copysign(component))
+            cut((product + 7) as f32) * (power_of_two(component).copysign(component) / 4096.0)
         },
     );
 }
 
 /// rho = max(N(dx), N(dy), 11/16 N(dx + dy), 11/16 N(dx - dy)).
 #[inline(always)]
-fn longest<const VOLUME: bool>([dx, dy]: &[[Lanes<f32>; 3]; 2], lane: usize) -> f32 {
-    let dx = [dx[0][lane], dx[1][lane], dx[2][lane]];
-    let dy = [dy[0][lane], dy[1][lane], dy[2][lane]];
-    let [x, y, z] = [
-        sum_and_difference(dx[0], dy[0]),
-        sum_and_difference(dx[1], dy[1]),
-        sum_and_difference(dx[2], dy[2]),
-    ];
-    let sides = larger(side::<VOLUME>(dx), side::<VOLUME>(dy));
-    let diagonals = larger(diagonal::<VOLUME>([x[0], y[0], z[0]]), diagonal::<VOLUME>([x[1], y[1], z[1]]));
+fn longest<const VOLUME: bool>(gradients: &Gradients, powers: [f32; 3], lane: usize) -> f32 {
+    let (x, y) = (along(gradients, powers, 0, lane), along(gradients, powers, 1, lane));
+    let z = if VOLUME { along(gradients, powers, 2, lane) } else { [0.0; 4] };
+    let sides = larger(side::<VOLUME>([x[0], y[0], z[0]]), side::<VOLUME>([x[1], y[1], z[1]]));
+    let diagonals = larger(diagonal::<VOLUME>([x[2], y[2], z[2]]), diagonal::<VOLUME>([x[3], y[3], z[3]]));
     // Cutting keeps the order, so the last cut of all four terms is made once.
     cut(larger(sides, diagonals))
 }
@@ -127,10 +121,10 @@ fn diagonal<const VOLUME: bool>(vector: [f32; 3]) -> f32 {
     if VOLUME { length + least * (11.0 / 64.0) } else { length }
 }
 
-/// The magnitudes, largest first.
+/// The largest first.
 #[inline(always)]
 fn sorted<const VOLUME: bool>([x, y, z]: [f32; 3]) -> [f32; 3] {
-    let (big, small, z) = (larger(x.abs(), y.abs()), smaller(x.abs(), y.abs()), z.abs());
+    let (big, small) = (larger(x, y), smaller(x, y));
     if VOLUME {
         [larger(big, z), larger(small, smaller(big, z)), smaller(small, z)]
     } else {
@@ -138,14 +132,20 @@ fn sorted<const VOLUME: bool>([x, y, z]: [f32; 3]) -> [f32; 3] {
     }
 }
 
-/// a + b and a - b, but for their signs. The smaller is first truncated to half the larger's last bit.
+/// The magnitudes of dx, dy, dx + dy and dx - dy on one axis, in texels.
 #[inline(always)]
-fn sum_and_difference(a: f32, b: f32) -> [f32; 2] {
-    let (big, small) = (larger(a.abs(), b.abs()), smaller(a.abs(), b.abs()));
-    let gap = (big.to_bits() >> 23) - (small.to_bits() >> 23);
-    let kept = if gap > 10 { 0 } else { small.to_bits() & (!0 << (DROPPED_BITS - 1) << gap) };
-    let signed = f32::from_bits(kept | ((a.to_bits() ^ b.to_bits()) & 1 << 31));
-    [cut(big + signed), cut(big - signed)]
+fn along(gradients: &Gradients, powers: [f32; 3], axis: usize, lane: usize) -> [f32; 4] {
+    let (dx, dy) = (gradients[0][axis][lane], gradients[1][axis][lane]);
+    let opposed = (dx.to_bits() ^ dy.to_bits()) & 1 << 31;
+    // `larger` takes NaN to 0.
+    let magnitude = |component: f32| cut(smaller(larger(component.abs() * powers[axis], 0.0), LONGEST));
+    let (dx, dy) = (magnitude(dx), magnitude(dy));
+    // The smaller operand is truncated to half the last bit of the larger.
+    let (big, small) = (larger(dx, dy), smaller(dx, dy).to_bits());
+    let gap = (big.to_bits() >> 23) - (small >> 23);
+    let kept = if gap > 10 { 0 } else { small & (!0 << (DROPPED_BITS - 1) << gap) };
+    let small = f32::from_bits(kept | opposed);
+    [dx, dy, cut(big + small), cut(big - small)]
 }
 
 /// `factor * value`, rounded half up to a multiple of the last bit of `value` over `divisor`.
@@ -153,8 +153,7 @@ fn sum_and_difference(a: f32, b: f32) -> [f32; 2] {
 fn times(factor: f32, value: f32, divisor: f32) -> f32 {
     // Adding `large` rounds to that multiple. The sliver breaks ties upward, and is too small to do more.
     let large = power_of_two(value) * ((1 << DROPPED_BITS) as f32 / divisor);
-    let sliver = power_of_two(value) * (1.0 / (1 << 20) as f32);
-    (factor * value + sliver + large) - large
+    (factor * (1.0 + exp2(-20)) * value + large) - large
 }
 
 /// Truncates to 10 significant bits.
@@ -167,10 +166,4 @@ fn cut(value: f32) -> f32 {
 #[inline(always)]
 fn significand(value: f32) -> i32 {
     (value.to_bits() >> DROPPED_BITS) as i32 & 511 | 512
-}
-
-/// The largest power of two that is not above the magnitude, or 0.
-#[inline(always)]
-fn power_of_two(value: f32) -> f32 {
-    f32::from_bits(value.to_bits() & EXPONENT)
 }

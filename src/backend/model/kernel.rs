@@ -44,6 +44,9 @@ pub struct Kernel<'a> {
     arguments: Vec<&'a [f32]>,
     level_rule: LevelRule,
     most_taps: u32,
+    normalized: bool,
+    /// Queries from one row of a picture to the next.
+    row_length: Option<usize>,
     filter: Filter<'a>,
 }
 
@@ -59,6 +62,8 @@ impl<'a> Kernel<'a> {
             arguments: (0..columns.count()).map(|column| job.queries.column(column)).collect(),
             level_rule: LevelRule::new(job.effective, fetch, layout.levels),
             most_taps: anisotropy::most_taps(job.effective, layout.format, fetch),
+            normalized: job.effective.normalized_coords || layout.shape.is_cube(),
+            row_length: job.queries.grid().map(|[width, _]| width as usize),
             filter: Filter::new(simd, texels, layout, job.effective, fetch),
         }
     }
@@ -67,11 +72,15 @@ impl<'a> Kernel<'a> {
     pub fn run(&self, results: &mut [[u32; 4]], scratch: &mut Scratch, first: usize) {
         let (tiles, rest) = results.as_chunks_mut::<LANES>();
         let mut arguments = [ZEROS; MAX_COLUMNS];
-        for (tile, start) in tiles.iter_mut().zip((first..).step_by(LANES)) {
+        let mut order = tile_order(tiles.len(), self.row_length).peekable();
+        while let Some(tile) = order.next() {
             for (argument, column) in arguments.iter_mut().zip(&self.arguments) {
-                *argument = column[start..].first_chunk().expect("every result has a query");
+                *argument = column[first + tile * LANES..].first_chunk().expect("every result has a query");
             }
-            self.tile(tile, scratch, &arguments);
+            let next = order.peek().map_or(NextTile::NONE, |&next| {
+                NextTile::new(&self.arguments, first + next * LANES, &tiles[next])
+            });
+            self.tile(&mut tiles[tile], scratch, &arguments, next);
         }
         if !rest.is_empty() {
             let mut padded = [*ZEROS; MAX_COLUMNS];
@@ -79,7 +88,7 @@ impl<'a> Kernel<'a> {
                 padded[..rest.len()].copy_from_slice(&column[first + tiles.len() * LANES..][..rest.len()]);
             }
             let mut tile = [[0; 4]; LANES];
-            self.tile(&mut tile, scratch, &padded.each_ref());
+            self.tile(&mut tile, scratch, &padded.each_ref(), NextTile::NONE);
             rest.copy_from_slice(&tile[..rest.len()]);
         }
     }
@@ -89,13 +98,13 @@ impl<'a> Kernel<'a> {
         results: &mut Lanes<[u32; 4]>,
         scratch: &mut Scratch,
         arguments: &[&Lanes<f32>; MAX_COLUMNS],
+        mut next: NextTile,
     ) {
         let (simd, shape) = (self.simd, self.layout.shape);
         let (coordinates, extra) = (self.columns.coordinates, self.columns.first_extra());
         let vector = |first: usize| {
             [0, 1, 2].map(|axis| if axis < coordinates { arguments[first + axis] } else { ZEROS })
         };
-        let mut next = NextTile::after(&arguments[..self.arguments.len()], results);
         next.advance();
         let given = vector(0);
         let position = if shape.is_cube() {
@@ -121,19 +130,18 @@ impl<'a> Kernel<'a> {
                 let gradients = [vector(extra), vector(extra + coordinates)];
                 let gradients =
                     self.in_texture_space(&mut scratch.gradients, gradients, given, &scratch.on_face);
-                let axes = self.filter.axes();
                 if self.most_taps == 1 {
                     scratch.lengths.level(
                         simd,
                         &mut scratch.asked_level,
                         gradients,
-                        &self.layout.size[..axes.len()],
+                        self.layout.size,
+                        shape == Shape::D3,
                     );
                 } else {
-                    let texels =
-                        self.layout.size.map(|side| if axes[0].normalized { side as f32 } else { 1.0 });
+                    let texels = self.layout.size.map(|side| if self.normalized { side as f32 } else { 1.0 });
                     tap_count = scratch.line.measure(simd, gradients, texels, self.most_taps);
-                    gradient::log2(&mut scratch.asked_level, &scratch.line.width);
+                    gradient::log2(simd, &mut scratch.asked_level, &scratch.line.width);
                 }
             }
         }
@@ -149,7 +157,7 @@ impl<'a> Kernel<'a> {
             self.filter.sample(channels, filter, taps, &mut next);
         } else {
             for tap in 0..tap_count {
-                for (axis, place) in tap_position.iter_mut().enumerate().take(self.filter.axes().len()) {
+                for (axis, place) in tap_position.iter_mut().enumerate().take(self.filter.axes()) {
                     line.place(simd, place, position[axis], axis, tap);
                     if shape.is_cube() {
                         simd.each(place, |place, lane| place[lane] = smaller(larger(place[lane], 0.0), 1.0));
@@ -207,4 +215,17 @@ impl<'a> Kernel<'a> {
         }
         changed.each_ref().map(|gradient| gradient.each_ref())
     }
+}
+
+/// Goes down a picture in strips one tile wide, so that each tile finds in the cache the texels of the
+/// one above. A list is taken in order.
+fn tile_order(count: usize, row_length: Option<usize>) -> impl Iterator<Item = usize> {
+    let row_length = row_length.unwrap_or(LANES).max(LANES);
+    (0..row_length).step_by(LANES).flat_map(move |left| {
+        let rows = (0..count * LANES).step_by(row_length);
+        rows.filter_map(move |row| {
+            let tile = (row + left).div_ceil(LANES);
+            (tile < count && tile * LANES < row + row_length).then_some(tile)
+        })
+    })
 }

@@ -136,3 +136,17 @@ pub fn truncate(value: f32) -> i32 {
     // SAFETY: the value is finite and fits. A saturating `as` would not vectorize.
     unsafe { value.to_int_unchecked() }
 }
+
+/// The exponent field of an f32.
+pub const EXPONENT: u32 = 0x7f80_0000;
+
+/// The largest power of two that is not above the magnitude, or 0 for a subnormal.
+#[inline(always)]
+pub fn power_of_two(value: f32) -> f32 {
+    f32::from_bits(value.to_bits() & EXPONENT)
+}
+
+#[inline(always)]
+pub const fn exp2(exponent: i32) -> f32 {
+    f32::from_bits(((exponent + 127) as u32) << 23)
+}

@@ -24,13 +24,14 @@ use rayon::prelude::*;
 
 use kernel::{Kernel, Scratch};
 pub use lanes::InstructionSet;
+use lanes::LANES;
 
 use super::{Backend, BackendKind, Identity, Job, Remarks};
 use crate::support::Resident;
 use crate::{Descriptor, Fetch, Result, Task, Texture};
 
-/// Queries that a thread answers between checks for cancellation.
-const BATCH: usize = 64 * lanes::LANES;
+/// The fewest and most tiles that a thread answers between checks for cancellation.
+const BATCH_TILES: [usize; 2] = [8, 512];
 /// Results in the smallest page of memory.
 const RESULTS_PER_PAGE: usize = 4096 / size_of::<[u32; 4]>();
 
@@ -93,19 +94,21 @@ impl Backend for Model {
     fn fetch(&self, job: &Job, results: &mut [[u32; 4]]) -> Result<Duration> {
         source::check_size(job.texture.layout())?;
         let texels = self.uncompressed(job.texture, job.task)?;
+        let tiles_per_share = results.len() / LANES / (8 * rayon::current_num_threads());
+        let batch_length = LANES * tiles_per_share.clamp(BATCH_TILES[0], BATCH_TILES[1]);
         // Fresh pages are mapped before the clock starts, as a GPU backend's output buffer is.
-        results.par_chunks_mut(BATCH).for_each(|batch| {
+        results.par_chunks_mut(batch_length).for_each(|batch| {
             batch.iter_mut().step_by(RESULTS_PER_PAGE).for_each(|result| result[0] = 0);
         });
 
         let start = Instant::now();
         let kernel = Kernel::new(self.simd, job, &texels);
-        results
-            .par_chunks_mut(BATCH)
-            .enumerate()
-            .try_for_each_init(bytemuck::zeroed_box::<Scratch>, |scratch, (number, batch)| {
-                job.task.check().map(|()| kernel.run(batch, scratch, number * BATCH))
-            })?;
+        results.par_chunks_mut(batch_length).enumerate().try_for_each_init(
+            bytemuck::zeroed_box::<Scratch>,
+            |scratch, (number, batch)| {
+                job.task.check().map(|()| kernel.run(batch, scratch, number * batch_length))
+            },
+        )?;
         Ok(start.elapsed())
     }
 

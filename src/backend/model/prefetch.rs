@@ -18,33 +18,38 @@ pub fn prefetch(address: *const u8) {
     let _ = address;
 }
 
-/// The arguments and results of the next tile, which follow this one's in memory.
+/// The arguments and results of the tile that comes next.
 pub struct NextTile<'a> {
-    arguments: &'a [&'a Lanes<f32>],
+    columns: &'a [&'a [f32]],
+    first: usize,
     results: *const Lanes<[u32; 4]>,
     parts_asked: usize,
 }
 
 impl<'a> NextTile<'a> {
-    pub fn after(arguments: &'a [&'a Lanes<f32>], results: &Lanes<[u32; 4]>) -> Self {
-        Self { arguments, results, parts_asked: 0 }
+    pub const NONE: Self = Self { columns: &[], first: 0, results: std::ptr::null(), parts_asked: PARTS };
+
+    pub fn new(columns: &'a [&'a [f32]], first: usize, results: &Lanes<[u32; 4]>) -> Self {
+        Self { columns, first, results, parts_asked: 0 }
     }
 
     /// Asks for one more part. Call it between stages.
     pub fn advance(&mut self) {
         if self.parts_asked < PARTS {
-            self.arguments.iter().for_each(|&argument| self.ask_after(argument));
-            self.ask_after(self.results);
+            for column in self.columns {
+                self.ask(column[self.first..].as_ptr().cast::<Lanes<f32>>());
+            }
+            self.ask(self.results);
             self.parts_asked += 1;
         }
     }
 
     #[inline(always)]
-    fn ask_after<T>(&self, current: *const T) {
+    fn ask<T>(&self, whole: *const T) {
         let part = size_of::<T>() / PARTS;
-        let start = current.wrapping_add(1).cast::<u8>().wrapping_add(self.parts_asked * part);
-        for line in 0..part / CACHE_LINE {
-            prefetch(start.wrapping_add(line * CACHE_LINE));
+        // The whole may start in the middle of a line, and then it ends in one more.
+        for line in 0..part / CACHE_LINE + usize::from(self.parts_asked == PARTS - 1) {
+            prefetch(whole.cast::<u8>().wrapping_add(self.parts_asked * part + line * CACHE_LINE));
         }
     }
 }

@@ -1,38 +1,23 @@
 //! The texels as the kernel reads them: in place, with the border as one more texel.
 
-use bytemuck::Zeroable;
+use std::ops::Range;
+
 use half::f16;
 
-use super::lanes::{LANES, Lanes};
+use super::address::SIDE_BITS;
+use super::footprint::{Footprint, OUTSIDE, Words};
+use super::lanes::{InstructionSet, LANES, Lanes};
 use super::prefetch::prefetch;
 use crate::descriptor::{Descriptor, stored_border};
 use crate::texture::{Format, Layout, Resource, Scalar, Texture};
 use crate::{Error, Result};
 
-/// The index of the border texel. It is outside every level.
-pub const BORDER: u32 = u32::MAX;
+const MAX_SIDE: u32 = 1 << SIDE_BITS;
+/// One lane in so many has its texels prefetched.
+const PREFETCH_STEP: usize = 8;
 
-/// CUDA's longest side for an array. The fixed-point coordinates are sized for it.
-const MAX_SIDE: u32 = 1 << 17;
-
-/// Where each lane's four texels are in its level, in the order (i, j), (i+1, j), (i, j+1), (i+1, j+1).
-#[derive(Zeroable)]
-pub struct Indices {
-    pub texels: [Lanes<u32>; 4],
-    /// The first texel if the four form a square in memory, as they do away from the edges. Else [`BORDER`].
-    pub square: Lanes<u32>,
-}
-
-/// One 32-bit word of each lane's four texels. It keeps a row's two together, as memory does.
-#[derive(Clone, Copy, Zeroable)]
-pub struct Words([Lanes<[u32; 2]>; 2]);
-
-impl Words {
-    #[inline(always)]
-    pub fn get(&self, texel: usize, lane: usize) -> u32 {
-        self.0[texel / 2][lane][texel % 2]
-    }
-}
+/// Gives the four indices of a lane whose footprint is not inside its level, and may change its weights.
+type AtEdge<'a> = &'a dyn Fn(usize, &mut [Lanes<i32>; 4]) -> [u32; 4];
 
 pub struct Source<'a> {
     levels: [&'a [u8]; 32],
@@ -50,7 +35,7 @@ pub fn check_size(layout: &Layout) -> Result<()> {
             "a side of {longest} texels is over CUDA's limit of {MAX_SIDE}, which the model shares"
         )));
     }
-    if u64::from(width) * u64::from(height) * u64::from(layout.slices(0)) > u64::from(BORDER) {
+    if u64::from(width) * u64::from(height) * u64::from(layout.slices(0)) > u64::from(OUTSIDE) {
         return Err(Error::Unsupported("the model takes fewer than 2^32 texels in a level".into()));
     }
     Ok(())
@@ -70,54 +55,85 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// A level's texels, and its width.
+    #[inline(always)]
+    fn level(&self, level: i32) -> (&'a [u8], usize) {
+        (self.levels[level as usize], (self.width >> level).max(1))
+    }
+
     /// Starts loading the rows that some lanes read. Neighbouring lanes mostly share their cache lines.
-    pub fn prefetch(&self, level: &Lanes<i32>, indices: &Indices) {
-        for lane in (0..LANES).step_by(4) {
-            let texels = self.levels[level[lane] as usize % 32].as_ptr();
-            for row in [0, 2] {
-                let index = indices.texels[row][lane] as usize;
-                prefetch(texels.wrapping_add(index.wrapping_mul(self.texel_bytes)));
-            }
+    pub fn prefetch(&self, footprint: &Footprint, levels: &Lanes<i32>) {
+        for lane in (0..LANES).step_by(PREFETCH_STEP) {
+            let (texels, width) = self.level(levels[lane]);
+            let first =
+                texels.as_ptr().wrapping_add((footprint.first[lane] as usize).wrapping_mul(self.texel_bytes));
+            prefetch(first);
+            prefetch(first.wrapping_add(width * self.texel_bytes));
         }
     }
 
-    /// Reads every lane's four texels. An index outside its level reads the border.
-    pub fn load(&self, words: &mut [Words; 4], level: &Lanes<i32>, indices: &Indices) {
-        match self.texel_bytes {
-            1 => self.load_sized::<1>(words, level, indices),
-            2 => self.load_sized::<2>(words, level, indices),
-            4 => self.load_sized::<4>(words, level, indices),
-            8 => self.load_sized::<8>(words, level, indices),
-            _ => self.load_sized::<16>(words, level, indices),
+    /// Reads every lane's four texels.
+    pub fn load(
+        &self,
+        simd: InstructionSet,
+        footprint: &mut Footprint,
+        levels: &Lanes<i32>,
+        at_edge: AtEdge,
+    ) {
+        let load = match self.texel_bytes {
+            1 => Self::load_run::<1>,
+            2 => Self::load_run::<2>,
+            4 => Self::load_run::<4>,
+            8 => Self::load_run::<8>,
+            _ => Self::load_run::<16>,
+        };
+        if simd.max(move |lane| levels[lane] ^ levels[0]) == 0 {
+            return load(self, footprint, 0..LANES, levels[0], at_edge);
+        }
+        let mut start = 0;
+        for run in levels.chunk_by(i32::eq) {
+            load(self, footprint, start..start + run.len(), run[0], at_edge);
+            start += run.len();
         }
     }
 
     /// Plain loads of texel pairs, since gather instructions are slower than that on many processors.
-    #[inline(never)]
-    fn load_sized<const BYTES: usize>(&self, words: &mut [Words; 4], levels: &Lanes<i32>, indices: &Indices) {
-        let border = &self.border.as_chunks::<BYTES>().0[0];
-        let mut lane = 0;
-        while lane < LANES {
-            let level = levels[lane];
-            let texels = self.levels[level as usize].as_chunks::<BYTES>().0;
-            let lower = texels.get((self.width >> level).max(1)..).unwrap_or_default();
-            let upper = &texels[..lower.len()];
-            while lane < LANES && levels[lane] == level {
-                let first = indices.square[lane] as usize;
-                if let (Some(upper), Some(lower)) = (upper.get(first..first + 2), lower.get(first..first + 2))
-                {
-                    put(words, 0, lane, [upper[0], upper[1]]);
-                    put(words, 1, lane, [lower[0], lower[1]]);
-                } else {
-                    std::hint::cold_path();
-                    let texel =
-                        |texel: usize| *texels.get(indices.texels[texel][lane] as usize).unwrap_or(border);
-                    put(words, 0, lane, [texel(0), texel(1)]);
-                    put(words, 1, lane, [texel(2), texel(3)]);
-                }
-                lane += 1;
+    fn load_run<const BYTES: usize>(
+        &self,
+        footprint: &mut Footprint,
+        lanes: Range<usize>,
+        level: i32,
+        at_edge: AtEdge,
+    ) {
+        let (bytes, width) = self.level(level);
+        let texels = bytes.as_chunks::<BYTES>().0;
+        let lower = texels.get(width..).unwrap_or_default();
+        let upper = &texels[..lower.len()];
+        for lane in lanes.start..lanes.end.min(LANES) {
+            let first = footprint.first[lane] as usize;
+            let pair = first..first.wrapping_add(2);
+            if let (Some(upper), Some(lower)) = (upper.get(pair.clone()), lower.get(pair)) {
+                put(&mut footprint.words, 0, lane, [upper[0], upper[1]]);
+                put(&mut footprint.words, 1, lane, [lower[0], lower[1]]);
+            } else {
+                self.load_edge(footprint, lane, texels, at_edge);
             }
         }
+    }
+
+    #[inline(never)]
+    fn load_edge<const BYTES: usize>(
+        &self,
+        footprint: &mut Footprint,
+        lane: usize,
+        texels: &[[u8; BYTES]],
+        at_edge: AtEdge,
+    ) {
+        let border = &self.border.as_chunks::<BYTES>().0[0];
+        let [a, b, c, d] =
+            at_edge(lane, &mut footprint.weights).map(|index| *texels.get(index as usize).unwrap_or(border));
+        put(&mut footprint.words, 0, lane, [a, b]);
+        put(&mut footprint.words, 1, lane, [c, d]);
     }
 }
 

@@ -302,3 +302,19 @@ fn a_cancelled_fetch_stops() {
     let result = Model::new().sample_in(&task, &case.noise(), &case.descriptor, &queries);
     assert_eq!(result.unwrap_err(), texelscope::Error::Cancelled);
 }
+
+/// A picture's tiles are taken in another order than a list's.
+#[test]
+fn a_picture_of_any_width_gives_the_same_results_as_a_list() {
+    let texture = super::image(Scalar::F32, 2, &[1.0, 2.0, 3.0, 4.0]);
+    let descriptor = super::addressed(&texture, AddressMode::Wrap);
+    let mut rng = Rng::with_seed(0);
+    for width in [1, 127, 129, 256, 300, 1000, 5000] {
+        let height = 20_000 / width;
+        let columns = (0..2 * width * height).map(|_| rng.f32()).collect();
+        let list = Queries::from_columns(Fetch::Base, Shape::D2, columns).unwrap();
+        let picture = list.clone().with_grid([width, height]).unwrap();
+        let sample = |queries| Model::new().sample(&texture, &descriptor, queries).unwrap();
+        assert!(sample(&list).words() == sample(&picture).words(), "{width}");
+    }
+}
