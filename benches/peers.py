@@ -159,7 +159,7 @@ def statistics(bench: Bench) -> None:
 
     def theirs() -> float:
         start = time.perf_counter()
-        errors.append(oiio.ImageBufAlgo.compare(*buffers, 1 / 255, 1 / 255).rms_error)
+        errors.append(oiio.ImageBufAlgo.compare(buffers[0], buffers[1], 1 / 255, 1 / 255).rms_error)
         return time.perf_counter() - start
 
     with subprocess.Popen([timer, *paths], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
