@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use texelscope::analysis::compare::edited;
-use texelscope::backend::{Identity, Job, Remarks};
+use texelscope::backend::{BackendKind, Identity, Job, Remarks};
 use texelscope::descriptor::AddressMode;
 use texelscope::texture::srgb;
 use texelscope::{Backend, Descriptor, Fetch, Result, Texture};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
+    None,
     LevelOffByHalf,
     IgnoresAnisotropy,
     DecodesAfterFiltering,
@@ -22,19 +23,26 @@ pub enum Fault {
     IgnoresDirection,
 }
 
-struct Faulty(Arc<dyn Backend>, Fault);
+struct Faulty(Arc<dyn Backend>, Fault, Identity);
 
 pub fn planted(backend: &str, fault: Fault) -> Arc<dyn Backend> {
-    Arc::new(Faulty(super::open(backend), fault))
+    let backend = super::open(backend);
+    Arc::new(Faulty(backend.clone(), fault, backend.identity().clone()))
+}
+
+/// A backend that claims to be this GPU.
+pub fn posing_as(backend: BackendKind, device: &str) -> Arc<dyn Backend> {
+    let identity = Identity { backend, device: device.into(), driver: String::new() };
+    Arc::new(Faulty(super::open("exact"), Fault::None, identity))
 }
 
 impl Backend for Faulty {
     fn identity(&self) -> &Identity {
-        self.0.identity()
+        &self.2
     }
 
     fn fetch(&self, job: &Job, results: &mut [[u32; 4]]) -> Result<Duration> {
-        let Self(backend, fault) = self;
+        let Self(backend, fault, _) = self;
         let mut effective = *job.effective;
         let mut decoded_lanes = 0..0;
         match fault {

@@ -1,10 +1,11 @@
 use serde_json::Value;
 use texelscope::analysis::{Side, level};
+use texelscope::backend::BackendKind;
 use texelscope::report::comparison::Topic;
 use texelscope::texture::{Format, Layout, Shape};
 use texelscope::{Descriptor, Fetch, Queries, Task};
 
-use super::faults::{Fault, planted};
+use super::faults::{Fault, planted, posing_as};
 use super::{assert_says, compared, number, open, pattern, report, side};
 
 /// A report on `exact` beside `backend`.
@@ -126,7 +127,22 @@ fn a_report_with_no_meaning_says_so() {
     }
 }
 
-/// The figures are those of Mesa 22.3, which Debian 12 has. Later versions keep the level and the sRGB curve.
+#[test]
+fn different_gpus_are_pointed_out() {
+    let texture = pattern("table");
+    let notes = |device: &str| {
+        let backends = [posing_as(BackendKind::Cuda, "one"), posing_as(BackendKind::Wgpu, device)];
+        compared(&texture, backends.map(|it| side(it, &texture, "")), None).notes.concat()
+    };
+    assert!(notes("another").contains("different GPUs") && notes("one").is_empty());
+}
+
+#[test]
+fn the_model_s_anisotropy_is_called_approximate_even_while_it_is_off() {
+    assert_says(&beside_exact(open("model"), "", Topic::Anisotropy), "model's anisotropy is approximate");
+}
+
+/// The figures are those of Mesa 22.3, which Debian 12 has.
 #[test]
 #[ignore = "needs lavapipe"]
 fn needs_adapter_the_reports_find_lavapipe_s_faults() {

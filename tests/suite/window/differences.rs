@@ -3,6 +3,7 @@ use super::User;
 #[test]
 fn the_differences_tab_measures_what_is_open_and_shows_its_maps() {
     let mut user = User::opens("pattern:checker");
+    user.clicks("Differences tab");
     user.must_see("The main cause is");
     user.must_see("above its true level");
 
