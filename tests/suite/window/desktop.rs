@@ -10,6 +10,8 @@ use texelscope::texture::{TextureOptions, load};
 use super::{PATIENCE, noise};
 use crate::common::texelscope;
 
+const DIALOG: &str = "^zenity$";
+
 /// A process that ends with the test.
 struct Running(Child);
 
@@ -51,7 +53,7 @@ impl Desktop {
             .env_remove("WAYLAND_DISPLAY")
             .env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         program.envs(["HOME", "XDG_RUNTIME_DIR", "TEXELSCOPE_CONFIG_DIR"].map(|name| (name, home)));
-        Running(program.stderr(Stdio::null()).spawn().unwrap())
+        Running(program.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
     }
 
     fn xdotool(&self, arguments: &[&str]) -> bool {
@@ -73,18 +75,20 @@ impl Desktop {
     fn press_until(&self, from: &str, keys: &[&str], title: &str) {
         eventually(title, || {
             self.activate(title) || {
-                keys.iter().for_each(|key| {
-                    drop(self.activate(from) && self.xdotool(&["key", "--delay", "100", key]))
-                });
+                for key in keys {
+                    if self.activate(from) {
+                        self.xdotool(&["key", "--delay", "100", key]);
+                    }
+                }
                 false
             }
         });
     }
 
-    fn answer(&self, dialog: &str, path: &Path) {
+    fn answer(&self, path: &Path) {
         // GTK loses keys that arrive before it has drawn.
         std::thread::sleep(Duration::from_secs(2));
-        assert!(self.activate(dialog));
+        assert!(self.activate(DIALOG));
         self.xdotool(&[
             "key",
             "ctrl+l",
@@ -97,7 +101,7 @@ impl Desktop {
             path.to_str().unwrap(),
         ]);
         eventually("the dialog closes", || {
-            !(self.activate(dialog) && self.xdotool(&["sleep", "1", "key", "Return"]))
+            !(self.activate(DIALOG) && self.xdotool(&["sleep", "1", "key", "Return"]))
         });
     }
 }
@@ -116,12 +120,12 @@ fn needs_tools_the_real_window_opens_and_saves_through_the_file_dialog() {
     let desktop = Desktop::new();
     let [photograph, saved] = ["photograph.png", "saved.png"].map(|name| desktop.home.path().join(name));
     let original = noise(&photograph, [40, 24], 1);
-    let mut window = desktop.start(texelscope().args(["--size", "32x32"]));
+    let mut window = desktop.start(&mut texelscope());
 
-    desktop.press_until("tiles - Texelscope", &["ctrl+o"], "Open a texture");
-    desktop.answer("Open a texture", &photograph);
-    desktop.press_until("photograph.png - Texelscope", &["0", "ctrl+s"], "Save the picture");
-    desktop.answer("Save the picture", &saved);
+    desktop.press_until("tiles - Texelscope", &["ctrl+o"], DIALOG);
+    desktop.answer(&photograph);
+    desktop.press_until("photograph.png - Texelscope", &["0", "ctrl+s"], DIALOG);
+    desktop.answer(&saved);
     eventually("the saved picture", || saved.exists());
     let saved = load::file(&saved, &TextureOptions::default(), &Default::default()).unwrap();
     let [width, height, _] = saved.layout().size;

@@ -8,7 +8,7 @@ use texelscope::preset::Preset;
 use texelscope::texture::{TextureOptions, load};
 use texelscope::{Descriptor, Task};
 
-use super::{User, coarse_screen, launch, noise};
+use super::{User, coarse_screen, is_alone, launch, noise};
 
 #[test]
 fn a_file_that_cannot_be_read_leaves_everything_as_it_was() {
@@ -81,7 +81,7 @@ fn a_saved_preset_brings_the_view_back() {
     let folder = tempfile::tempdir().unwrap();
     let mut user = User::opens("pattern:checker");
     user.chooses(&["filterMode point", "scene tunnel", "mips", "kaiser"]);
-    user.picks(&["Presets", "Save as a file…"], &folder.path().join("mine"));
+    user.picks(&["Presets", "Save the preset…"], &folder.path().join("mine"));
     let path = folder.path().join("mine.toml");
     assert_eq!(Preset::load(&path).unwrap().descriptor_for(&user.shown().texture), user.shown().requested[0]);
 
@@ -92,7 +92,7 @@ fn a_saved_preset_brings_the_view_back() {
     paster.settles();
     assert!(loader.samples() == user.samples() && paster.samples() == user.samples());
 
-    user.picks(&["Presets", "Save as a file…"], &folder.path().join("mine"));
+    user.picks(&["Presets", "Save the preset…"], &folder.path().join("mine"));
     user.must_see("already exists");
 }
 
@@ -144,4 +144,49 @@ fn a_damaged_settings_file_is_set_aside() {
             text
         );
     }
+}
+
+#[test]
+fn the_html_report_names_both_sides() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::opens("pattern:checker");
+    user.picks(&["File", "Save an HTML report…"], &folder.path().join("report"));
+    let page = std::fs::read_to_string(folder.path().join("report.html")).unwrap();
+    assert!(user.shown().both_panes().unwrap().iter().all(|pane| page.contains(&pane.source.label())));
+}
+
+#[test]
+fn a_dropped_file_opens() {
+    #[derive(Debug)]
+    struct Dropped(std::path::PathBuf);
+    impl eframe::egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            std::fs::read(&self.0).map_err(|cause| cause.to_string())
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("dropped.PNG");
+    noise(&file, [12, 10], 1);
+    let mut user = User::opens("pattern:checker");
+    user.window.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(file)));
+    user.settles();
+    assert_eq!(user.shown().texture.layout().size, [12, 10, 1]);
+}
+
+#[test]
+fn the_users_own_presets_join_the_menu() {
+    if !is_alone() {
+        return;
+    }
+    let mut user = User::opens("pattern:checker");
+    user.chooses(&["filterMode point", "Presets", "Add to my presets…"]);
+    user.types("Preset name", "up/down");
+    assert!(user.sees("cannot start with a dot or hold") && texelscope::preset::user_presets().is_empty());
+    user.types("Preset name", "floor tiles");
+    user.chooses(&["filterMode linear", "Presets", "floor tiles"]);
+    assert_eq!(user.shown().requested[0].filter_mode, FilterMode::Point);
 }

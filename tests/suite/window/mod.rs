@@ -120,6 +120,22 @@ impl User {
     }
 }
 
+/// True in a process, with a config folder, that runs only the calling test. Else runs it in one.
+fn is_alone() -> bool {
+    const ALONE: &str = "TEXELSCOPE_TEST_ALONE";
+    if std::env::var_os(ALONE).is_some() {
+        return true;
+    }
+    let config = tempfile::tempdir().unwrap();
+    let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
+    alone.args(["--exact", std::thread::current().name().unwrap(), "--nocapture"]);
+    let output = alone.env(ALONE, "1").env("TEXELSCOPE_CONFIG_DIR", config.path()).output().unwrap();
+    let log = String::from_utf8_lossy(&output.stderr);
+    eprintln!("{log}");
+    assert!(String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed") && !log.contains("panicked"));
+    false
+}
+
 /// Writes opaque noise, the hardest case for showing a file unchanged.
 fn noise(path: &Path, size: [u32; 2], seed: u64) -> Picture {
     let mut random = fastrand::Rng::with_seed(seed);

@@ -211,3 +211,34 @@ fn the_users_own_picture_sets_the_size_of_the_scene() {
     user.must_see("0.0%");
     assert_eq!(user.shown().scene, scene);
 }
+
+#[test]
+fn the_drift_moves_the_pictures_and_leaves_the_settings() {
+    let mut user = User::opens("pattern:checker");
+    let figures = |user: &User| -> Vec<_> {
+        user.window.get_all_by_label_contains("/255").map(|node| node.value()).collect()
+    };
+    let (still, revision) = (figures(&user), user.shown().revision);
+    user.window.key_press(Key::D);
+    user.waits_until("the statistics change", |user| figures(user) != still);
+    user.presses(Modifiers::NONE, Key::D);
+    assert_eq!((figures(&user), user.shown().revision), (still, revision));
+}
+
+#[test]
+fn a_slow_backend_previews_a_drag_and_ends_with_the_whole_picture() {
+    // Enough pixels that no machine samples them between two frames.
+    let mut user = User::opens("pattern:checker");
+    user.clicks("fixed size");
+    let centre = user.window.get_by_label("picture 1").rect().center();
+    user.types("width", "1500");
+    user.window.get_by_label("height").set_value_accesskit(1500.0);
+    user.window.drag_at(centre);
+    user.window.hover_at(centre + vec2(40.0, 0.0));
+    user.waits_until("a preview is labelled", |user| user.sees("Preview: 1 pixel in"));
+    assert!(user.shown().samples.iter().all(Option::is_none), "a preview is never given out as a result");
+    user.window.drop_at(centre);
+    user.window.get_by_label("height").set_value_accesskit(10.0);
+    user.settles();
+    assert!(!user.sees("Preview") && user.samples()[0].len() == 15_000);
+}
