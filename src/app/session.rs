@@ -8,6 +8,7 @@ use super::render::{Key, Renderer, Request};
 use super::settings::{History, Settings};
 use super::sources::Sources;
 use crate::analysis::quality;
+use crate::analysis::truth::Truth;
 use crate::descriptor::{self, Verdict};
 use crate::preset::Preset;
 use crate::report::picture::Display;
@@ -148,7 +149,8 @@ impl Session {
         let Presentation { pane, display, gain, dragging, drifted } = presentation;
         let (texture, layout) = (&document.texture, document.texture.layout());
         let (scene, requested) = (settings.scene(layout, pane), settings.descriptors(texture));
-        let valid = requested.map(|requested| descriptor::check(&requested, layout).nearest_valid);
+        let verdicts = requested.map(|requested| descriptor::check(&requested, layout));
+        let valid = verdicts.each_ref().map(|verdict| verdict.nearest_valid);
         let slots = &self.sources.sides;
         let sources = slots.each_ref().map(|slot| {
             slot.source.clone().unwrap_or_else(|| Err(Error::Unavailable("it is still being opened".into())))
@@ -156,7 +158,11 @@ impl Session {
         let keys = [0, 1].map(|side| Key {
             document: document.id.clone(),
             source: slots[side].id.clone(),
-            descriptor: valid[side],
+            descriptor: match sources[side] {
+                // The true image is slow, and no filter changes it.
+                Ok(Source::Truth) => Truth::surface(&verdicts[side].nearest_effective),
+                _ => valid[side],
+            },
             scene,
         });
         let still = Request {

@@ -77,5 +77,5 @@ fn summary(texture: &Texture) -> String {
         .filter(|(count, _)| *count > 1)
         .map(|(count, what)| format!(", {count} {what}"))
         .collect();
-    format!("{}{counts}, stored as {}", sides.join(" × "), texture.origin.stored_format)
+    format!("{}{counts}, from {}", sides.join("×"), texture.origin.stored_format)
 }

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::analysis::compare::{self, Scale, Statistics};
 
+use crate::analysis::truth::Truth;
 use crate::backend::Remarks;
 use crate::backend::exact::Exact;
 use crate::report::picture::{Display, Picture, heat};
@@ -179,7 +180,13 @@ impl Work<'_> {
                     ..rendered(samples)
                 }
             }
-            Source::Truth => rendered(pane.samples(task, texture, &Fetches::Scene(*scene))?),
+            Source::Truth => {
+                let mut truth = Truth::new(texture, descriptor, scene)?;
+                while truth.refine(task)? {
+                    early(Rendered { refined: Some(truth.progress()), ..rendered(truth.samples()) });
+                }
+                rendered(truth.samples())
+            }
         })
     }
 }

@@ -1,7 +1,9 @@
 //! The line scene: each side's value along the line beside exact, and below it the error.
 
-use eframe::egui::{Color32, Rect, Ui, UiBuilder, Vec2, vec2};
-use egui_plot::{Corner, Legend, Line, LineStyle, Plot, PlotResponse, VLine};
+use std::ops::RangeInclusive;
+
+use eframe::egui::{Align, Color32, Layout, Rect, Ui, UiBuilder, Vec2, vec2};
+use egui_plot::{GridInput, GridMark, Line, LineStyle, Plot, PlotResponse, VLine};
 
 use super::{input, pictures};
 use crate::app::panel::{SIDES, Shown};
@@ -53,7 +55,7 @@ impl Window {
             values.insert(
                 0,
                 Curve {
-                    name: "exact".into(),
+                    name: if values.is_empty() { "exact" } else { "" }.into(),
                     colour: ui.visuals().weak_text_color(),
                     width: 0.8,
                     points: exact,
@@ -82,7 +84,15 @@ impl Window {
             (lower, format!("Error against exact, in {units}"), axis, errors),
         ] {
             let ui = &mut ui.new_child(UiBuilder::new().id_salt(axis).max_rect(rect));
-            ui.strong(&title);
+            ui.horizontal(|ui| {
+                ui.strong(&title);
+                ui.spacing_mut().item_spacing.x = 14.0;
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    for curve in curves.iter().rev() {
+                        ui.colored_label(curve.colour, &curve.name);
+                    }
+                });
+            });
             let plot = ui.name_inputs(title, |ui| graph(ui, axis, curves, ends, pin));
             self.follow_pointer(ui, &plot, width);
         }
@@ -120,6 +130,21 @@ impl Window {
     }
 }
 
+/// At most about `count` marks on round numbers. Each claims a long step, so that each is labelled.
+fn marks(GridInput { bounds: (low, high), .. }: GridInput, count: f64) -> Vec<GridMark> {
+    let rough = (high - low) / count;
+    let steps = [1.0, 2.0, 5.0, 10.0].map(|digit| digit * 10f64.powf(rough.log10().floor()));
+    let step = steps.into_iter().find(|&step| step >= rough).unwrap_or(rough);
+    let values = (0..=count as u32).map(|mark| ((low / step).ceil() + f64::from(mark)) * step + 0.0);
+    values.filter(|&value| value <= high).map(|value| GridMark { value, step_size: high - low }).collect()
+}
+
+/// With enough digits to tell neighbouring marks apart.
+fn label(mark: GridMark, range: &RangeInclusive<f64>) -> String {
+    let size = range.start().abs().max(range.end().abs());
+    rounded(mark.value, 2 + (size / (range.end() - range.start())).log10().clamp(0.0, 12.0).ceil() as usize)
+}
+
 fn graph(
     ui: &mut Ui,
     axis: &str,
@@ -128,18 +153,13 @@ fn graph(
     pin: Option<f64>,
 ) -> PlotResponse<()> {
     let plot = Plot::new(axis)
-        .legend(Legend::default().position(Corner::RightTop))
+        .x_grid_spacer(|input| marks(input, 8.0))
+        .y_grid_spacer(|input| marks(input, 5.0))
         .x_axis_label(axis)
         .y_axis_min_width(64.0)
-        .y_axis_formatter(|mark, range| {
-            // Enough digits to tell neighbouring marks apart.
-            let size = range.start().abs().max(range.end().abs());
-            rounded(
-                mark.value,
-                2 + (size / (range.end() - range.start())).log10().clamp(0.0, 12.0).ceil() as usize,
-            )
-        })
-        .grid_fade(1.2)
+        .x_axis_formatter(label)
+        .y_axis_formatter(label)
+        .grid_color(ui.visuals().window_stroke.color)
         .show_background(false)
         .show_crosshair(false)
         .allow_zoom(false)

@@ -242,3 +242,24 @@ fn a_slow_backend_previews_a_drag_and_ends_with_the_whole_picture() {
     user.settles();
     assert!(!user.sees("Preview") && user.samples()[0].len() == 15_000);
 }
+
+#[test]
+fn the_true_image_is_refined_and_kept_while_filters_change() {
+    let launch = Launch {
+        preset: Some("[scene]\nsize = '24x16'".parse().unwrap()),
+        b: Some("truth".into()),
+        ..launch("pattern:checker")
+    };
+    let mut user = User::starts(coarse_screen(), launch, None);
+    let shown = user.shown().clone();
+    let truth = texelscope::analysis::truth::Truth::render(
+        &Task::default(),
+        &shown.texture,
+        &shown.requested[1],
+        &shown.scene,
+    );
+    assert!(user.samples()[1] == truth.unwrap().samples().words());
+    user.clicks("filterMode point");
+    let place = |shown: &texelscope::app::panel::Shown| shown.both_samples().unwrap()[1].words().as_ptr();
+    assert_eq!(place(user.shown()), place(&shown));
+}
