@@ -71,15 +71,16 @@ impl Display {
         let painter = Painter::new(self, samples.kind(), texture, effective);
         let mut pixels: Vec<[u8; 4]> = bytemuck::zeroed_vec(samples.len());
         let width = size[0].max(1) as usize;
-        pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| match samples.floats() {
-            Some(floats) => {
-                painter.row(y, row, floats[y * width..].iter().map(|&floats| painter.unit(floats)))
+        pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
+            let first = y * width;
+            if !samples.floats().is_some_and(|floats| painter.plain_row(row, &floats[first..][..row.len()])) {
+                for (index, pixel) in (first..).zip(row.iter_mut()) {
+                    *pixel = painter.pixel(painter.unit(samples.get(index)));
+                }
             }
-            None => painter.row(
-                y,
-                row,
-                (y * width..samples.len()).map(|index| painter.unit_wide(samples.get(index))),
-            ),
+            if self.alpha == AlphaView::Checker && painter.alpha_lane.is_some() {
+                over_checker(y, row);
+            }
         });
         Picture { size, pixels }
     }
@@ -96,9 +97,27 @@ fn curve(shape: impl Fn(f64) -> f64) -> Box<Curve> {
 static ENCODE: LazyLock<Box<Curve>> = LazyLock::new(|| curve(srgb::from_linear));
 static AS_IS: LazyLock<Box<Curve>> = LazyLock::new(|| curve(|value| value));
 
+/// The step nearest to `value`, in a form that vectorizes. NaN gives 0.
+#[inline]
+fn step(value: f32) -> u16 {
+    let above = if value > 0.0 { value } else { 0.0 };
+    let within = if above < 1.0 { above } else { 1.0 };
+    // Adding 2^23 leaves the rounded whole number in the low bits.
+    (within * (STEPS - 1) as f32 + 8_388_608.0).to_bits() as u16
+}
+
 #[inline]
 fn code(curve: &Curve, value: f32) -> u8 {
-    curve[((value * (STEPS - 1) as f32 + 0.5) as u32 as usize).min(STEPS - 1)]
+    curve[usize::from(step(value)) % STEPS]
+}
+
+fn over_checker(y: usize, row: &mut [[u8; 4]]) {
+    for (x, pixel) in row.iter_mut().enumerate().filter(|(_, pixel)| pixel[3] != 255) {
+        let (alpha, behind) =
+            (u32::from(pixel[3]), if (x / 8 + y / 8).is_multiple_of(2) { 102 } else { 153 });
+        *pixel = pixel.map(|front| ((u32::from(front) * alpha + behind * (255 - alpha) + 127) / 255) as u8);
+        pixel[3] = 255;
+    }
 }
 
 struct Painter {
@@ -157,26 +176,42 @@ impl Painter {
 
     /// Maps the range to 0..1. In f64, since a range may be narrow and far from 0, or wider than f32.
     #[inline]
-    fn unit_wide(&self, sample: [f64; 4]) -> [f32; 4] {
+    fn unit(&self, sample: [f64; 4]) -> [f32; 4] {
         sample.map(|value| ((value - self.black) * self.scale) as f32)
     }
 
-    #[inline]
-    fn unit(&self, sample: [f32; 4]) -> [f32; 4] {
-        self.unit_wide(sample.map(f64::from))
-    }
-
-    #[inline]
-    fn row(&self, y: usize, row: &mut [[u8; 4]], values: impl Iterator<Item = [f32; 4]>) {
-        for (x, (pixel, values)) in row.iter_mut().zip(values).enumerate() {
-            *pixel = self.pixel(values);
-            if pixel[3] != 255 && self.display.alpha == AlphaView::Checker {
-                let (alpha, behind) = (u32::from(pixel[3]), if (x / 8 + y / 8) % 2 == 0 { 102 } else { 153 });
-                *pixel = pixel
-                    .map(|front| ((u32::from(front) * alpha + behind * (255 - alpha) + 127) / 255) as u8);
-                pixel[3] = 255;
+    /// [`Self::pixel`] for a whole row, with the arithmetic apart from the look-ups so that it vectorizes.
+    /// Returns false for a row that needs more care, such as one with a NaN.
+    fn plain_row(&self, row: &mut [[u8; 4]], samples: &[[f32; 4]]) -> bool {
+        const BLOCK: usize = 256;
+        let (black, scale) = (self.black as f32, self.scale as f32);
+        let scales: [f32; 4] =
+            std::array::from_fn(|lane| if Some(lane) == self.alpha_lane { scale } else { scale * self.gain });
+        if self.premultiplied || self.lanes.contains(&4) || !scales.iter().all(|scale| scale.is_normal()) {
+            return false;
+        }
+        let (alpha_lane, opaque) = self.alpha_lane.map_or((0, 255), |lane| (lane, 0));
+        let ([red, green, blue], colour_curve, alpha_curve) =
+            (self.lanes, self.colour_curve, self.alpha_curve);
+        let (mut steps, mut sums) = ([[0; 4]; BLOCK], [0.0; 4]);
+        for (row, samples) in row.chunks_mut(BLOCK).zip(samples.chunks(BLOCK)) {
+            for (steps, sample) in steps.iter_mut().zip(samples) {
+                for lane in 0..4 {
+                    sums[lane] += sample[lane];
+                    steps[lane] = step((sample[lane] - black) * scales[lane]);
+                }
+            }
+            for (pixel, steps) in row.iter_mut().zip(&steps) {
+                let code = |curve: &Curve, lane: usize| curve[usize::from(steps[lane % 4]) % STEPS];
+                *pixel = [
+                    code(colour_curve, red),
+                    code(colour_curve, green),
+                    code(colour_curve, blue),
+                    code(alpha_curve, alpha_lane) | opaque,
+                ];
             }
         }
+        sums.iter().all(|sum: &f32| sum.is_finite())
     }
 
     #[inline]
