@@ -59,6 +59,8 @@ pub enum Anisotropy {
 pub enum Seamless {
     Never,
     Always,
+    /// Never on the hardware of its day, and always on a newer context.
+    Varies,
     /// This switch chooses.
     Switch(&'static str),
 }
@@ -161,6 +163,7 @@ pub const GLES_20: Abilities = Abilities {
     border: Border::None,
     bias: false,
     clamps: Clamps::None,
+    seamless: Seamless::Varies,
     ..GL_21
 };
 
@@ -188,8 +191,8 @@ pub const SM_40: Abilities =
     Abilities { version: 40, shapes: NO_CUBE_ARRAYS, last_bc: 5, gather: false, ..SM_50 };
 /// Feature level 9_1, which the other two include.
 pub const LEVEL_9: Abilities = Abilities {
-    any_size: false,
     version: 40,
+    any_size: false,
     border: Border::None,
     anisotropy: Anisotropy::AllLinear,
     ..PS_20

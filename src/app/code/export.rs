@@ -1,8 +1,11 @@
 //! The export dialog: a target, its code, and what became of each field.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use eframe::egui::{Align, ComboBox, Frame, Label, Layout, Panel, RichText, ScrollArea, TextEdit, Ui};
+use eframe::egui::{
+    Align, ComboBox, Frame, Label, Layout, Panel, RichText, ScrollArea, TextEdit, TextStyle, Ui,
+};
 
 use super::highlighted;
 use super::loss::LossPane;
@@ -23,6 +26,8 @@ pub struct Exporter {
     name: String,
     /// The file in view.
     file: String,
+    /// The target whose code the preview has been scrolled to.
+    scrolled: Option<&'static str>,
     /// The code, and what it was written for.
     written: Option<(usize, Request, Result<Export>)>,
     loss: LossPane,
@@ -115,12 +120,19 @@ impl Exporter {
         let names = export.files.iter().map(|file| file.name.clone());
         ui.horizontal(|ui| segments(ui, "File", &mut self.file, names));
         let file = self.in_view(export);
+        let mut area = ScrollArea::both().id_salt((export.target.name, file.extension())).auto_shrink(false);
+        if self.scrolled.replace(export.target.name) != Some(export.target.name) {
+            // The opening comment repeats the table at the side, so the view starts below it.
+            let lines = file
+                .text
+                .lines()
+                .take_while(|line| line.starts_with("//") || line.starts_with("# ") || *line == "#");
+            area = area
+                .vertical_scroll_offset(lines.count() as f32 * ui.text_style_height(&TextStyle::Monospace));
+        }
         Frame::canvas(ui.style()).inner_margin(6).show(ui, |ui| {
             let code = Label::new(highlighted(ui, &file.text, &file.extension())).extend();
-            ScrollArea::both()
-                .id_salt((self.target, file.extension()))
-                .auto_shrink(false)
-                .show(ui, |ui| ui.add(code));
+            area.show(ui, |ui| ui.add(code));
         });
     }
 
@@ -158,7 +170,9 @@ impl Exporter {
 }
 
 fn fields(ui: &mut Ui, export: &Export) {
-    for entry in &export.fields {
+    let mut worst_first: Vec<_> = export.fields.iter().collect();
+    worst_first.sort_by_key(|entry| Reverse(entry.support));
+    for entry in worst_first {
         let line = ui.horizontal(|ui| {
             ui.label(entry.field.to_string());
             let colour = support_colour(ui, entry.support);

@@ -52,7 +52,7 @@ impl Code {
         window.pivot(Align2::RIGHT_TOP).default_pos(screen.right_top() + Vec2::new(-12.0, 44.0)).show(
             ui.ctx(),
             |ui| {
-                ui.set_min_size(size);
+                ui.take_available_space();
                 match open {
                     Open::Export => self.export.ui(ui, shown),
                     Open::Import => done = self.import.ui(ui, shown, actions),

@@ -202,6 +202,9 @@ impl Planner<'_> {
             }
             Seamless::Always if wanted => plan.keep(Field::SeamlessCubemap, "cubes are always seamless"),
             Seamless::Never if !wanted => plan.keep(Field::SeamlessCubemap, "cubes are never seamless"),
+            Seamless::Varies => {
+                plan.lose(Field::SeamlessCubemap, "the driver decides: off before ES 3.0, and on since")
+            }
             Seamless::Always | Seamless::Never => {
                 let when = if wanted { "never" } else { "always" };
                 plan.lose(
@@ -211,10 +214,11 @@ impl Planner<'_> {
                 plan.acts_as.seamless_cubemap = !wanted;
             }
         }
+        // OpenGL and Vulkan promise address modes within a face, but Mesa for one clamps anyway.
         let all_clamp = plan.address_modes().iter().all(|mode| *mode == AddressMode::Clamp);
-        if !matches!(self.can.seamless, Seamless::Switch(_)) && !all_clamp {
+        if !all_clamp {
             if plan.is_linear() {
-                plan.lose(Field::AddressMode, "a cube's faces take no address mode here");
+                plan.lose(Field::AddressMode, "a cube's faces can be relied on only to clamp");
                 plan.acts_as.address_mode = [AddressMode::Clamp; 3];
                 if plan.uses_border() {
                     plan.lose(Field::BorderColor, "a cube's faces have no border here");
@@ -299,7 +303,8 @@ impl Planner<'_> {
     fn mip_fields(&mut self) {
         let (plan, can, shader) = (&mut *self.plan, self.can, &mut self.shader);
         let last = (plan.layout.levels - 1) as f32;
-        let bias = plan.sampler.mipmap_level_bias;
+        // Far past the last level of any texture, and 2^bias stays finite.
+        let bias = plan.sampler.mipmap_level_bias.clamp(-64.0, 64.0);
         let [min, max] =
             [plan.sampler.min_mipmap_level_clamp, plan.sampler.max_mipmap_level_clamp].map(|l| l.min(last));
         let max_binds = max < last && self.fetch != Fetch::Base;

@@ -49,6 +49,13 @@ pub(super) fn plan(target: &Target, request: &Request, effective: &Descriptor) -
             plan.layout.levels, request.file_levels
         ));
     }
+    let most = if plan.layout.shape == Shape::D3 { 2048 } else { 16384 };
+    let too_large =
+        plan.layout.resource != Resource::Linear && plan.layout.size.iter().any(|&side| side > most);
+    if too_large && !matches!(target.family, Family::Cuda(_)) {
+        plan.notes
+            .push(format!("Check the device's limits: outside CUDA, many stop at {most} texels a side."));
+    }
     if target.number.is_some() {
         let note =
             "The set-up is for a native plug-in. The `unity` target keeps to what Unity's importer exposes.";

@@ -5,10 +5,10 @@ use minijinja::{Value, context};
 use super::Plan;
 use crate::backend::Support;
 use crate::backend::wgpu::{self as backend, Conversion};
-use crate::descriptor::Field;
+use crate::descriptor::{AddressMode, Field};
 use crate::export::Request;
 use crate::export::abilities::Wgsl;
-use crate::texture::Resource;
+use crate::texture::{Resource, Shape};
 
 /// The widest texture that every device takes. Linear memory is folded into rows of it.
 const ROW: u32 = 8192;
@@ -29,6 +29,10 @@ pub(super) fn plan(plan: &mut Plan, request: &Request, can: Wgsl) {
     }
     if is_lost(Field::SeamlessCubemap) {
         plan.acts_as.seamless_cubemap = false;
+    }
+    if layout.shape == Shape::D1 && plan.is_linear() && plan.sampler.address_mode[1] == AddressMode::Border {
+        plan.lose(Field::AddressMode, "axis 1 is ignored, where CUDA's border there halves a 1D fetch");
+        plan.acts_as.address_mode[1] = AddressMode::Clamp;
     }
     plan.notes.extend(shared.notes().into_iter().map(|note| note + "."));
     if shared.conversion == Conversion::Widen {

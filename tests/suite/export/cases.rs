@@ -81,13 +81,10 @@ fn descriptor(rng: &mut Rng, layout: &Layout) -> Descriptor {
     let filters = [FilterMode::Point, FilterMode::Linear, FilterMode::Linear];
     let read_mode = pick(rng, &[ReadMode::ElementType, ReadMode::NormalizedFloat, ReadMode::NormalizedFloat]);
     let mipmap_filter_mode = pick(rng, &filters);
+    let integers = Descriptor { read_mode, ..Descriptor::ZEROED }.reads_integers(layout.format);
     let requested = Descriptor {
         address_mode: if rng.bool() { [pick(rng, &modes); 3] } else { [(); 3].map(|()| pick(rng, &modes)) },
-        filter_mode: if read_mode == ReadMode::ElementType && !layout.format.scalar.is_float() {
-            FilterMode::Point
-        } else {
-            pick(rng, &filters)
-        },
+        filter_mode: if integers { FilterMode::Point } else { pick(rng, &filters) },
         read_mode,
         srgb: rng.bool(),
         border_color: pick(
@@ -100,7 +97,7 @@ fn descriptor(rng: &mut Rng, layout: &Layout) -> Descriptor {
         // Half a level would be a tie for a point mip filter.
         mipmap_level_bias: pick(
             rng,
-            &[0.0, 0.0, -1.0, if mipmap_filter_mode == FilterMode::Point { 1.0 } else { 0.5 }],
+            &[0.0, 0.0, -1.0, if integers || mipmap_filter_mode == FilterMode::Point { 1.0 } else { 0.5 }],
         ),
         min_mipmap_level_clamp: pick(rng, &[0.0, 0.0, 0.0, 0.7, 1.0]),
         max_mipmap_level_clamp: pick(rng, &[15.0, 15.0, 15.0, 1.25, 0.0]),

@@ -11,7 +11,7 @@ static cl_int error;
 
 static void run(Case& test, cl_mem image)
 {
-    // A device need not have every format. The test counts the cases that left results.
+    // A device need not have every format. The test knows which cases must leave results.
     if (error == CL_IMAGE_FORMAT_NOT_SUPPORTED || error == CL_INVALID_OPERATION) return;
     require(image, test.name, "no image: error " + std::to_string(error));
     cl_mem queries = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, test.queries.size(), test.queries.data(), &error);

@@ -18,7 +18,13 @@ fn open(adapter: &wgpu::Adapter, required_features: wgpu::Features) -> Gpu {
     Gpu { device, queue }
 }
 
-fn run(Gpu { device, queue }: &Gpu, name: &str, shader: &str, view: wgpu::TextureView, samplers: &[wgpu::Sampler]) {
+fn run(
+    Gpu { device, queue }: &Gpu,
+    name: &str,
+    shader: &str,
+    view: wgpu::TextureView,
+    samplers: &[wgpu::Sampler],
+) {
     let source = shader.to_owned() + &String::from_utf8(read(name, "main")).unwrap();
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: Some(name),
@@ -32,21 +38,34 @@ fn run(Gpu { device, queue }: &Gpu, name: &str, shader: &str, view: wgpu::Textur
         compilation_options: Default::default(),
         cache: None,
     });
-    let buffer = |contents: &[u8], usage| device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage });
+    let buffer = |contents: &[u8], usage| {
+        device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+    };
     let rows = read(name, "queries");
     let zeros = vec![0; rows.len() / 3];
     let queries = buffer(&rows, wgpu::BufferUsages::STORAGE);
     let results = buffer(&zeros, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
     let readback = buffer(&zeros, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
-    let texture = [wgpu::BindingResource::TextureView(&view)].into_iter().chain(samplers.iter().map(wgpu::BindingResource::Sampler));
+    let texture = [wgpu::BindingResource::TextureView(&view)]
+        .into_iter()
+        .chain(samplers.iter().map(wgpu::BindingResource::Sampler));
 
     let mut encoder = device.create_command_encoder(&Default::default());
     let mut pass = encoder.begin_compute_pass(&Default::default());
     pass.set_pipeline(&pipeline);
-    for (group, resources) in (0..).zip([texture.collect(), vec![queries.as_entire_binding(), results.as_entire_binding()]]) {
-        let entries: Vec<_> = (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    for (group, resources) in
+        (0..).zip([texture.collect(), vec![queries.as_entire_binding(), results.as_entire_binding()]])
+    {
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
         let layout = &pipeline.get_bind_group_layout(group);
-        pass.set_bind_group(group, &device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries }), &[]);
+        pass.set_bind_group(
+            group,
+            &device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries }),
+            &[],
+        );
     }
     pass.dispatch_workgroups(zeros.len() as u32 / 16, 1, 1);
     drop(pass);
