@@ -78,7 +78,9 @@ impl Table {
             let mut cells: Vec<&str> = record.iter().map(str::trim).collect();
             cells.retain(|cell| delimiter != ' ' || !cell.is_empty());
             while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-            let is_comment = cells.first().is_some_and(|cell| cell.starts_with('#'));
+            // A spreadsheet's #N/A or #DIV/0! is a bad value, and no comment.
+            let remark = cells.first().and_then(|cell| cell.strip_prefix('#'));
+            let is_comment = remark.is_some_and(|remark| !remark.starts_with(char::is_uppercase));
             if table.values.is_empty() && !cells.is_empty() && (is_comment || is_heading(&cells, delimiter)) {
                 index_columns = usize::from(cells[0].is_empty());
                 table.header =

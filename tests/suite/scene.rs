@@ -103,6 +103,8 @@ fn a_bad_row_is_named_and_never_skipped() {
         ("0.2o,0.5\n1,1", "line 1"),
         (",0.5\n1,1", "line 1"),
         ("1,1\n1,oops", "line 2"),
+        ("1,1\n#DIV/0!,1", "line 2"),
+        ("#N/A,1\n1,1", "line 1"),
         ("1,1\n1,1,1", "line 2"),
         ("1,234;1", "decimal point"),
         ("1,2,3,4", "takes 2 numbers"),

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Draws the pictures of docs/descriptor.md with the given binary: before, after and their difference.
+set -euo pipefail
+texelscope=$1
+out=$(dirname "$0")/../docs/images
+mkdir -p "$out"
+
+picture() {
+    local field=$1 value=$2
+    shift 2
+    "$texelscope" compare -a model -b model --brief --size 240x135 --set-b "$field=$value" -o "$out/$field.png" "$@" >/dev/null
+}
+
+picture addressMode mirror --scene flat --zoom 0.6
+picture filterMode point pattern:zoneplate --scene flat --zoom 60 --pan 0.3,0.3
+picture readMode elementType --scene flat --set filterMode=point --mips none --set sRGB=false
+picture sRGB false pattern:checker --scene flat --zoom 150
+picture borderColor 0,0.2,0.6,1 --scene flat --zoom 0.8 --set addressMode=border
+picture normalizedCoords false --scene flat --zoom 0.6 --mips none
+picture maxAnisotropy 16
+picture mipmapFilterMode point pattern:mips
+picture mipmapLevelBias 1.5
+picture minMipmapLevelClamp 3 pattern:mips
+picture maxMipmapLevelClamp 0
+picture disableTrilinearOptimization true pattern:mips --set maxAnisotropy=8 --fetch lod
+picture seamlessCubemap true pattern:cube --zoom 8 --pan 0,0.16
