@@ -95,7 +95,7 @@ pub fn default_a() -> Result<Arc<dyn Backend>> {
 /// Side B: `wgpu` on CUDA's own GPU, else on the best adapter, or `exact` with no adapter.
 pub fn default_b(a: Option<&dyn Backend>) -> Result<Arc<dyn Backend>> {
     let cuda = a.filter(|a| a.identity().backend == BackendKind::Cuda);
-    let same_gpu = cuda.and_then(|cuda| adapter_of(cuda)).map(|index| index.to_string());
+    let same_gpu = cuda.and_then(adapter_of).map(|index| index.to_string());
     match open_kind(BackendKind::Wgpu, same_gpu.as_deref()) {
         Err(Error::Unavailable(_)) => open("exact"),
         wgpu => wgpu,
