@@ -1,3 +1,5 @@
+#[cfg(feature = "app")]
+mod field_change;
 mod suite;
 mod timing;
 
@@ -30,6 +32,10 @@ pub struct Args {
     /// Time the standard rows, or those named, on the plane and the tunnel at 1920x1080
     #[arg(long, value_name = "ROW,...", num_args = 0..=1, value_delimiter = ',', conflicts_with_all = ["file", "at", "queries"])]
     suite: Option<Vec<Row>>,
+    /// Time the window's work from a change of field to both panes
+    #[cfg(feature = "app")]
+    #[arg(long, conflicts_with_all = ["suite", "at", "queries"])]
+    field_change: bool,
     #[command(flatten)]
     queries: QueryArgs,
     #[command(flatten)]
@@ -62,6 +68,10 @@ struct Report {
 pub fn run(args: Args) -> Result<Status> {
     if args.shared.settings.overrides_b()? != Overrides::default() {
         bad_input!("bench gives every backend the same descriptor; use --set, not --set-b");
+    }
+    #[cfg(feature = "app")]
+    if args.field_change {
+        return field_change::run(&args);
     }
     let mut report =
         Report { rounds: args.rounds, threads: rayon::current_num_threads(), results: Vec::new() };

@@ -1,0 +1,34 @@
+//! The time from a change of field to both panes, by the window's own code.
+
+use serde_json::json;
+
+use super::{Args, open_backends};
+use crate::analysis::Side;
+use crate::app::render::timing;
+use crate::cli::{Status, terminal};
+use crate::{Result, bad_input};
+
+pub fn run(args: &Args) -> Result<Status> {
+    let setup = args.shared.setup()?;
+    let Ok(backends) = <[_; 2]>::try_from(open_backends(args)?) else {
+        bad_input!("--field-change times two panes, so name two backends or none");
+    };
+    let sides = backends.map(|backend| Side { backend, descriptor: setup.descriptor });
+    let timing = timing::field_change(&setup.texture, &setup.scene, &sides, args.rounds.into())?;
+    let [both_panes, sampling] = [timing.both_panes, timing.sampling].map(|time| 1000.0 * time.as_secs_f64());
+    let ([a, b], [width, height]) = (sides.each_ref().map(|side| side.backend.identity()), setup.scene.size);
+    if args.shared.json() {
+        terminal::print_json(&json!({
+            "a": a, "b": b, "size": [width, height], "both_panes_ms": both_panes, "sampling_ms": sampling,
+        }));
+    } else {
+        terminal::print(format_args!("A: {a}\nB: {b}"));
+        terminal::print(format_args!(
+            "{both_panes:.1} ms from a field change to both {width}x{height} panes, {:.2}x the {sampling:.2} ms \
+             of sampling alone (medians of {} changes)",
+            both_panes / sampling,
+            args.rounds
+        ));
+    }
+    Ok(Status::Done)
+}
