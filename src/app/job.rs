@@ -190,7 +190,11 @@ impl<T: Send + 'static, K: PartialEq> Job<T, K> {
     /// A bar with the stage that the work has reached.
     pub fn show_progress(&self, ui: &mut Ui) {
         let (stage, fraction) = self.progress();
-        ui.add(ProgressBar::new(fraction).text(if stage.is_empty() { "working…" } else { stage }));
+        if fraction > 0.0 {
+            ui.add(ProgressBar::new(fraction).text(stage).corner_radius(4));
+        } else {
+            ui.weak(format!("{}…", if stage.is_empty() { "working" } else { stage }));
+        }
         if self.is_running() {
             ui.ctx().request_repaint_after(Duration::from_millis(200));
         }

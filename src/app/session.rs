@@ -76,16 +76,16 @@ impl Session {
     /// A source that is a file brings settings of its own, and one that cannot be read is taken back.
     fn open_sources(&mut self, ctx: &Context) -> Result<()> {
         let arrived = self.sources.update(ctx, &self.settings.sources);
-        for side in 0..2 {
+        for (side, arrived) in arrived.into_iter().enumerate() {
             let (slot, settings) = (&self.sources.sides[side], &mut self.settings);
             match (&slot.source, slot.recording()) {
                 (Some(Ok(Source::Recording(path, _))), Some(view)) => {
-                    if arrived[side] && self.sources.sides[0].recording().is_none() {
+                    if arrived && self.sources.sides[0].recording().is_none() {
                         settings.follow(0, path, view);
                     }
                     settings.follow(side, path, view);
                 }
-                (Some(Ok(Source::Output(output))), _) if arrived[side] => {
+                (Some(Ok(Source::Output(output))), _) if arrived => {
                     settings.preset.scene.size = output.size().or(settings.preset.scene.size)
                 }
                 (Some(Err(error)), _) if is_file(&settings.sources[side]) => {

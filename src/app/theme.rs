@@ -8,15 +8,12 @@ use eframe::egui::{
 /// How faint a result is while a newer one is on its way.
 pub const STALE_OPACITY: f32 = 0.45;
 
-/// The colour of side A (0) or B (1): blue and orange, which colour-blind people tell apart.
+/// The colours of sides A and B: blue and orange, which colour-blind people tell apart.
+pub(super) const ON_DARK: [Color32; 2] = [Color32::from_rgb(86, 180, 233), Color32::from_rgb(230, 159, 0)];
+const ON_LIGHT: [Color32; 2] = [Color32::from_rgb(0, 104, 170), Color32::from_rgb(178, 88, 0)];
+
 pub fn side_colour(ui: &Ui, side: usize) -> Color32 {
-    let [red, green, blue] = match (side, ui.visuals().dark_mode) {
-        (0, true) => [86, 180, 233],
-        (0, false) => [0, 104, 170],
-        (_, true) => [230, 159, 0],
-        (_, false) => [178, 88, 0],
-    };
-    Color32::from_rgb(red, green, blue)
+    if ui.visuals().dark_mode { ON_DARK[side] } else { ON_LIGHT[side] }
 }
 
 /// What lies behind the pictures.

@@ -77,5 +77,6 @@ fn summary(texture: &Texture) -> String {
         .filter(|(count, _)| *count > 1)
         .map(|(count, what)| format!(", {count} {what}"))
         .collect();
-    format!("{}{counts}, from {}", sides.join("×"), texture.origin.stored_format)
+    let unit = if axes == 1 { " texels" } else { "" };
+    format!("{}{unit}{counts}, from {}", sides.join("×"), texture.origin.stored_format)
 }

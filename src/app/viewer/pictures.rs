@@ -8,7 +8,7 @@ use eframe::egui::{
 use super::placement::Placement;
 use super::{View, grid};
 use crate::app::panel::{SIDES, Shown};
-use crate::app::theme::STALE_OPACITY;
+use crate::app::theme::{self, STALE_OPACITY};
 use crate::app::{Window, session};
 
 /// Seconds that a picture may lag before it is marked.
@@ -62,31 +62,22 @@ impl Window {
                 self.viewer.pointed = side;
             }
             let mut badges = self.badges(ui, content, placement, shown);
-            if let Content::Side(side) | Content::Map(side) = content {
-                if (view != View::SideBySide || swapped) && content == of(side) {
-                    badges.insert(
-                        0,
-                        (
-                            SIDES[side].into(),
-                            [Color32::from_rgb(86, 180, 233), Color32::from_rgb(230, 159, 0)][side],
-                        ),
-                    );
-                }
+            if let Content::Side(side) | Content::Map(side) = content
+                && (view != View::SideBySide || swapped)
+                && content == of(side)
+            {
+                badges.insert(0, (SIDES[side].into(), theme::ON_DARK[side]));
             }
             show_badges(ui, clip, badges);
         }
-        if let [(left, _), (right, _)] = layers[..] {
-            if left.right() == right.left() {
-                let (painter, grip) = (ui.painter(), left.right_center());
-                painter.vline(grip.x, area.y_range(), Stroke::new(1.0, Color32::WHITE));
-                painter.circle(grip, 8.0, Color32::from_black_alpha(170), Stroke::new(1.5, Color32::WHITE));
-            }
+        if let [(left, _), (right, _)] = layers[..]
+            && left.right() == right.left()
+        {
+            let (painter, grip) = (ui.painter(), left.right_center());
+            painter.vline(grip.x, area.y_range(), Stroke::new(1.0, Color32::WHITE));
+            painter.circle(grip, 8.0, Color32::from_black_alpha(170), Stroke::new(1.5, Color32::WHITE));
         }
-        self.legend(
-            ui,
-            layers[layers.len() - 1].0.union(if view == View::SideBySide { slots[1] } else { area }),
-            shown,
-        );
+        self.legend(ui, slots[1], shown);
     }
 
     /// Lets the user drag the wipe, and returns where it is.

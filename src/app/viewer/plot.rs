@@ -142,7 +142,15 @@ fn marks(GridInput { bounds: (low, high), .. }: GridInput, count: f64) -> Vec<Gr
 /// With enough digits to tell neighbouring marks apart.
 fn label(mark: GridMark, range: &RangeInclusive<f64>) -> String {
     let size = range.start().abs().max(range.end().abs());
-    rounded(mark.value, 2 + (size / (range.end() - range.start())).log10().clamp(0.0, 12.0).ceil() as usize)
+    let text = rounded(
+        mark.value,
+        2 + (size / (range.end() - range.start())).log10().clamp(0.0, 12.0).ceil() as usize,
+    );
+    if text.contains('.') && !text.contains('e') {
+        text.trim_end_matches('0').trim_end_matches('.').into()
+    } else {
+        text
+    }
 }
 
 fn graph(

@@ -263,3 +263,23 @@ fn the_true_image_is_refined_and_kept_while_filters_change() {
     let place = |shown: &texelscope::app::panel::Shown| shown.both_samples().unwrap()[1].words().as_ptr();
     assert_eq!(place(user.shown()), place(&shown));
 }
+
+#[test]
+fn a_nan_is_marked_and_changes_no_other_pixel_of_its_row() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut row: Vec<[f32; 4]> = (0..700).map(|_| [(); 4].map(|()| 1.2 * random.f32() - 0.1)).collect();
+    let texture = texelscope::texture::patterns::Pattern::Foliage.texture();
+    let paint = |row: &[[f32; 4]], solo| {
+        let display = Display { exposure: 1.0, solo, mark_non_finite: true, ..Display::default() };
+        display
+            .picture(&texelscope::Samples::from_floats(row.to_vec()), [700, 1], &texture, &Default::default())
+            .pixels
+    };
+    let solos = [None, Some(1)];
+    let plain = solos.map(|solo| paint(&row, solo));
+    row[0][2] = f32::NAN;
+    for (solo, plain) in solos.into_iter().zip(plain) {
+        let marked = paint(&row, solo);
+        assert!(marked[0] == [255, 0, 255, 255] && marked[1..] == plain[1..]);
+    }
+}
