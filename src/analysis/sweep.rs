@@ -155,8 +155,7 @@ impl Sweep {
 
     /// Scores each descriptor against the true image, best PSNR first.
     pub fn rank(&self, task: &Task, side: &Side, texture: &Texture, scene: &Scene) -> Result<Vec<Row>> {
-        // This refuses a scene with no true image once, and not in every row.
-        Truth::new(texture, &Descriptor::for_texture(texture), scene)?;
+        Truth::check_scene(texture, scene)?;
         let mut rows = self.rows(side.descriptor);
         let surface = |row: &Row| {
             Truth::surface(&crate::descriptor::check(&row.descriptor, texture.layout()).nearest_effective)

@@ -52,7 +52,7 @@ impl Light {
 
     #[inline]
     pub fn decode(&self, sample: [f64; 4]) -> [f64; 4] {
-        let mut light = sample.map(|value| value / self.unit);
+        let mut light = if self.unit == 1.0 { sample } else { sample.map(|value| value / self.unit) };
         for value in &mut light[..self.encoded_lanes] {
             let tabled = (0.0..=1.0).contains(value);
             *value = if tabled { CURVE[(*value * 65535.0 + 0.5) as usize] } else { srgb::to_linear(*value) };
@@ -111,11 +111,9 @@ impl Truth {
         }
     }
 
-    /// Does no sampling yet. `requested` is the descriptor whose samples it is to be compared with.
-    pub fn new(texture: &Texture, requested: &Descriptor, scene: &Scene) -> Result<Self> {
-        let layout = texture.layout();
-        let effective = descriptor::check(requested, layout).effective()?;
-        scene.validate(layout)?;
+    /// Refuses a scene that has no true image, or else counts its pixels.
+    pub fn check_scene(texture: &Texture, scene: &Scene) -> Result<usize> {
+        scene.validate(texture.layout())?;
         if scene.fetch == Fetch::Gather {
             return Err(Error::Unsupported("gather returns four texels, so it has no true image".into()));
         }
@@ -126,6 +124,14 @@ impl Truth {
                 "a true image has at most {MAX_PIXELS} pixels, not {width}x{height}"
             )));
         }
+        Ok(count)
+    }
+
+    /// Does no sampling yet. `requested` is the descriptor whose samples it is to be compared with.
+    pub fn new(texture: &Texture, requested: &Descriptor, scene: &Scene) -> Result<Self> {
+        let layout = texture.layout();
+        let effective = descriptor::check(requested, layout).effective()?;
+        let count = Self::check_scene(texture, scene)?;
         let mut pixels = vec![Pixel { enough: FEWEST_POINTS, ..Pixel::default() }; count];
         if layout.resource != Resource::Linear {
             let levels = Scene { fetch: Fetch::Lod, lod: None, ..*scene }.queries(layout, true)?;
@@ -174,9 +180,8 @@ impl Truth {
         for (number, batch) in open.chunks_mut(BATCH / added).enumerate() {
             let fraction = (passes as f32 + number as f32 / batches as f32) / PASSES.len() as f32;
             task.report("Integrating the true image", fraction)?;
-            let corners: Vec<[u32; 2]> =
-                batch.iter().map(|(at, _)| [(at % width) as u32, (at / width) as u32]).collect();
-            let place = |index: usize| place(corners[index / added], done + (index % added) as u32);
+            let squares: Vec<Square> = batch.iter().map(|(at, _)| Square::new(*at, width)).collect();
+            let place = |index: usize| squares[index / added].place(done + (index % added) as u32);
             let normalized = self.descriptor.normalized_coords;
             let queries =
                 self.scene.queries_at(self.texture.layout(), normalized, batch.len() * added, place)?;
@@ -255,15 +260,27 @@ impl Pixel {
     }
 }
 
-/// Point `number` within a pixel: Sobol's sequence, which stratifies every power of two, scrambled by the
-/// pixel so that what error is left is noise and not a pattern.
-fn place([x, y]: [u32; 2], number: u32) -> [f64; 2] {
-    // Sobol's second dimension is the index times Pascal's triangle modulo 2.
-    let pascal = [(1, 0x55), (2, 0x33), (4, 0x0f)]
-        .into_iter()
-        .fold(number, |bits, (shift, mask)| bits ^ ((bits >> shift) & mask));
-    let scramble = fastrand::Rng::with_seed(u64::from(x) << 32 | u64::from(y)).u64(..);
-    let within =
-        |bits: u32, scramble: u64| (f64::from((bits as u8).reverse_bits() ^ scramble as u8) + 0.5) / 256.0;
-    [f64::from(x) + within(number, scramble), f64::from(y) + within(pascal, scramble >> 8)]
+/// A pixel's top left corner, and bits that scramble its points, so that what error is left is noise
+/// and not a pattern.
+struct Square {
+    corner: [f64; 2],
+    scramble: [u8; 2],
+}
+
+impl Square {
+    fn new(index: usize, width: usize) -> Self {
+        let scramble = fastrand::Rng::with_seed(index as u64).u16(..).to_le_bytes();
+        Self { corner: [(index % width) as f64, (index / width) as f64], scramble }
+    }
+
+    /// Point `number` of Sobol's sequence, which stratifies every power of two.
+    fn place(&self, number: u32) -> [f64; 2] {
+        // The second dimension is the index times Pascal's triangle modulo 2.
+        let steps = [(1, 0x55), (2, 0x33), (4, 0x0f)];
+        let pascal = steps.into_iter().fold(number, |bits, (shift, mask)| bits ^ ((bits >> shift) & mask));
+        let along = |axis: usize, bits: u32| {
+            self.corner[axis] + (f64::from((bits as u8).reverse_bits() ^ self.scramble[axis]) + 0.5) / 256.0
+        };
+        [along(0, number), along(1, pascal)]
+    }
 }

@@ -119,7 +119,7 @@ fn table(ui: &mut Ui, sides: &[Result<Scored>; 2]) {
     ];
     let values = |read: Read| [0, 1].map(|side| sides[side].as_ref().ok().and_then(read));
     let largest = errors.iter().flat_map(|(.., read)| values(*read)).flatten().fold(1e-4, f64::max);
-    Grid::new("quality").striped(true).show(ui, |ui| {
+    Grid::new("quality").striped(true).min_col_width(56.0).show(ui, |ui| {
         ui.label("");
         (0..2).for_each(|side| {
             drop(ui.label(RichText::new(SIDES[side]).strong().color(theme::side_colour(ui, side))))

@@ -146,7 +146,7 @@ fn table(ui: &mut Ui, swept: &Swept, shown: &Shown, actions: &mut Vec<Action>) {
     let measures = |row: &Row| row.measures().into_iter().filter_map(|(name, value)| measure(name, value));
     let names = swept.sweep.names().collect::<Vec<_>>().join(", ");
     ui.small(format!("Values of {names}:"));
-    Grid::new("sweep rows").striped(true).min_col_width(0.0).show(ui, |ui| {
+    Grid::new("sweep rows").striped(true).min_col_width(44.0).show(ui, |ui| {
         ui.label("");
         for (heading, tip, _) in swept.rows.first().into_iter().flat_map(measures) {
             ui.label(RichText::new(heading).small().strong()).on_hover_text(tip);

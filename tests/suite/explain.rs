@@ -103,7 +103,7 @@ fn texel_coordinates_integers_and_linear_memory_have_footprints() {
 /// 16x anisotropy on a slant, across an edge, with the most taps of any case.
 fn anisotropic_footprints(backend: Arc<dyn Backend>, tolerance: f64) -> usize {
     let texture = noise(with_mips(Format::FLOAT, Shape::D2, [1024, 512, 1]));
-    let row = [0.999, 0.4, 48.0 / 1024.0, 31.0 / 512.0, -1.9 / 1024.0, 3.0 / 512.0];
+    let row = [0.999, 0.4, -1.9 / 1024.0, 3.0 / 512.0, 48.0 / 1024.0, 31.0 / 512.0];
     let cases = ["addressMode=wrap", "addressMode=border borderColor=0.3"].map(|settings| {
         let side = side(backend.clone(), &texture, &format!("maxAnisotropy=16 {settings}"));
         let footprint = explain(&side, &texture, Fetch::Grad, &row);

@@ -225,7 +225,13 @@ fn needs_adapter_texel_coordinates_gather_and_linear_memory_read_as_exact_does()
 #[ignore = "needs a wgpu adapter"]
 fn needs_adapter_blocks_are_sampled_compressed_or_expanded_with_a_note() {
     let queries = scattered(Fetch::Lod, Shape::D2, 1.0);
-    // Random BC6H blocks span the whole range of halves, where no absolute tolerance means anything.
+    // Random BC6H blocks span the whole range of halves, so they are read unfiltered, which must be exact.
+    for shape in [Shape::Layered, Shape::D3] {
+        let texture =
+            noise(with_mips(Format::compressed(Block::Bc6h), shape, [16, 8, shape.coordinates() as u32 - 1]));
+        let unfiltered = "filterMode=point mipmapFilterMode=point";
+        assert_matches_exact(&NATIVE, &texture, unfiltered, &scattered(Fetch::Lod, shape, 1.0), 0.0);
+    }
     for block in Block::iter().filter(|block| !matches!(block, Block::Bc6h | Block::Bc6hSigned)) {
         for (size, expanded) in [([16, 8, 1], false), ([18, 7, 1], true)] {
             let texture = noise(with_mips(Format::compressed(block), Shape::D2, size));
@@ -448,4 +454,13 @@ fn the_wgsl_of_any_plan_is_valid() {
             valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::default());
         validator.validate(&module).unwrap_or_else(|error| panic!("{error:?}\n{source}"));
     }
+}
+
+#[test]
+#[ignore = "needs a wgpu adapter"]
+fn needs_adapter_a_large_border_beside_large_texels_keeps_its_precision() {
+    let layout = Layout::new(Format::FLOAT, Shape::D2, [2, 2, 1]);
+    let texture = Texture::new(layout, vec![vec![1e8f32; 4].into()]).unwrap();
+    let queries = scattered(Fetch::Base, Shape::D2, 1.0);
+    assert_matches_exact(&NATIVE, &texture, "addressMode=border borderColor=3e8", &queries, 3e8 * 1e-6);
 }

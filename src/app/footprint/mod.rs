@@ -115,27 +115,29 @@ fn summary(ui: &mut Ui, side: usize, footprint: &footprint::Footprint) {
 
 fn level_row(ui: &mut Ui, level: u32, patches: &[Option<Patch>; 2], measured: &Measured, shown: &Shown) {
     let (texture, channels) = (&measured.texture, measured.texture.format().channels.into());
-    ui.add_space(4.0);
-    ui.columns(2, |columns| {
-        for (side, (ui, patch)) in columns.iter_mut().zip(patches).enumerate() {
-            let (name, colour) = (format!("{}, level {level}", SIDES[side]), theme::side_colour(ui, side));
-            let Some(patch) = patch else {
-                if measured.footprints[side].is_ok() {
-                    ui.weak(format!("{name}: not read"));
-                }
-                continue;
-            };
-            ui.colored_label(colour, format!("{name}: {:.1}%", 100.0 * patch.weight()));
-            let (response, hovered) = patch.ui(ui, ui.available_width(), colour, texture, &shown.display);
-            if !hovered.is_empty() {
-                response
-                    .on_hover_ui_at_pointer(|ui| hovered.iter().for_each(|tap| describe(ui, tap, channels)));
+    let draw = |ui: &mut Ui, side: usize| {
+        let (name, colour) = (format!("{}, level {level}", SIDES[side]), theme::side_colour(ui, side));
+        let Some(patch) = &patches[side] else {
+            if measured.footprints[side].is_ok() {
+                ui.weak(format!("{name}: not read"));
             }
-            if patch.cells.elsewhere > 0.0 {
-                ui.small(format!("{:.1}% is out of view", 100.0 * patch.cells.elsewhere));
-            }
+            return;
+        };
+        ui.colored_label(colour, format!("{name}: {:.1}%", 100.0 * patch.weight()));
+        let (response, hovered) = patch.ui(ui, ui.available_width(), colour, texture, &shown.display);
+        if !hovered.is_empty() {
+            response.on_hover_ui_at_pointer(|ui| hovered.iter().for_each(|tap| describe(ui, tap, channels)));
         }
-    });
+        if patch.cells.elsewhere > 0.0 {
+            ui.small(format!("{:.1}% is out of view", 100.0 * patch.cells.elsewhere));
+        }
+    };
+    ui.add_space(4.0);
+    if patches.iter().flatten().any(Patch::is_large) {
+        (0..2).for_each(|side| draw(ui, side));
+    } else {
+        ui.columns(2, |columns| columns.iter_mut().enumerate().for_each(|(side, ui)| draw(ui, side)));
+    }
 }
 
 fn describe(ui: &mut Ui, tap: &Tap, channels: usize) {

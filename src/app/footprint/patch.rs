@@ -109,6 +109,11 @@ impl Patch {
         Ok(Self { cells, radius, effective: side.effective(texture)?, texels })
     }
 
+    /// Whether it has too many cells to be read at half the panel's width.
+    pub fn is_large(&self) -> bool {
+        self.radius > 7
+    }
+
     pub fn weight(&self) -> f64 {
         self.cells.share.weight
     }
@@ -155,8 +160,7 @@ impl Patch {
             let rim = Stroke::new((radius / 4.0).min(1.0), Color32::BLACK);
             painter.circle(bounds(*cell).center(), radius, colour, rim);
         }
-        let centre = at(self.cells.within_cell(0), self.cells.within_cell(1));
-        self.draw_ellipse(&painter, centre, pitch);
+        self.draw_ellipse(&painter, at(self.cells.within_cell(0), self.cells.within_cell(1)), pitch);
         for (cell, taps) in self.cells.taps.iter().filter(|_| pitch >= LABELLED_CELL) {
             let text = format!("{:.0}%", 100.0 * weight(taps));
             let words = painter.layout_no_wrap(text, FontId::proportional(9.0), Color32::WHITE);
@@ -178,7 +182,7 @@ impl Patch {
         });
         let turns = (0..POINTS).map(|point| (TAU * f32::from(point) / f32::from(POINTS)).sin_cos());
         let outline: Vec<Pos2> = turns.map(|(sin, cos)| centre + cos * dx + sin * dy).collect();
-        for stroke in [Stroke::new(2.6, Color32::BLACK), Stroke::new(1.2, Color32::WHITE)] {
+        for stroke in [Stroke::new(2.0, Color32::BLACK), Stroke::new(1.0, Color32::WHITE)] {
             if (dx + dy).length() + (dx - dy).length() > 2.0 {
                 painter.add(Drawing::closed_line(outline.clone(), stroke));
             }

@@ -23,6 +23,11 @@ impl Gpu {
         let is_cpu = info.device_type == wgpu::DeviceType::Cpu;
         let mut wanted = wanted | Features::TIMESTAMP_QUERY;
         wanted.set(Features::MAPPABLE_PRIMARY_BUFFERS, is_cpu);
+        let is_opengl = info.backend == wgpu::Backend::Gl;
+        if is_opengl {
+            // There a texture has one sampler, and a border colour can need two.
+            wanted.remove(Features::ADDRESS_MODE_CLAMP_TO_BORDER);
+        }
         let request = wgpu::DeviceDescriptor {
             label: Some("texelscope sampler"),
             required_features: adapter.features() & wanted,
@@ -37,7 +42,7 @@ impl Gpu {
             record.get_or_init(|| format!("{reason:?} {message}").trim().to_lowercase());
         });
         let downlevel = adapter.get_downlevel_capabilities().flags;
-        Ok(Self { device, queue, downlevel, is_cpu, is_opengl: info.backend == wgpu::Backend::Gl, lost })
+        Ok(Self { device, queue, downlevel, is_cpu, is_opengl, lost })
     }
 
     /// Runs `work` inside error scopes. What it made is not to be kept if this fails.

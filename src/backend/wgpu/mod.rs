@@ -1,6 +1,7 @@
 //! A real wgpu sampler. The shader supplies what the sampler lacks, as a [`Plan`] lays out.
 
 mod adapter;
+mod anisotropy;
 mod fields;
 mod formats;
 mod gpu;
@@ -15,6 +16,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 pub use adapter::{Adapter, adapters};
+use anisotropy::Anisotropy;
 pub use formats::Conversion;
 use gpu::Gpu;
 pub use plan::{Capabilities, Plan};
@@ -26,19 +28,8 @@ use tiles::{Program, Scratch, Tiles};
 use super::{Backend, BackendKind, Identity, Job, Remarks};
 use crate::descriptor::Field;
 use crate::support::Resident;
-use crate::texture::{Format, Layout, Shape};
+use crate::texture::{Layout, Shape, bc};
 use crate::{Descriptor, Fetch, Queries, Result, Task, Texture};
-
-/// What a driver's anisotropic `textureSampleGrad` goes by.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-enum Anisotropy {
-    Gradients,
-    /// See [`quads`]. Some such drivers also disregard how much anisotropy is allowed.
-    NeighbouringLanes {
-        limited: bool,
-    },
-    Ignored,
-}
 
 /// A set of queries on the device, as it is or in quads.
 struct Lanes {
@@ -124,37 +115,16 @@ impl Wgpu {
                 (native, None)
             }
             // It looks at u and v alone, so lanes cannot describe a footprint in a volume or on a cube.
-            Anisotropy::NeighbouringLanes { .. } if matches!(layout.shape, Shape::D2 | Shape::Layered) => {
-                let spacing = Spacing::of(&native);
+            Anisotropy::Lanes { scans, .. } if matches!(layout.shape, Shape::D2 | Shape::Layered) => {
+                let spacing = Spacing::of(&native, scans);
                 (native, Some(spacing))
             }
-            Anisotropy::NeighbouringLanes { .. } | Anisotropy::Ignored => (plan(false), None),
+            Anisotropy::Lanes { .. } | Anisotropy::Ignored => (plan(false), None),
         })
     }
 
-    /// Fetches a footprint of 32 by 4 texels, in every lane, from a texture whose level k holds k.
-    /// The gradients give level 2, the lanes level 0, and no anisotropy level 5. A limit of 2 gives 4.
     fn anisotropy(&self) -> Result<Anisotropy> {
-        if let Some(known) = self.anisotropy.get() {
-            return Ok(*known);
-        }
-        let layout = Layout::new(Format::UCHAR4, Shape::D2, [64, 64, 1]).mipmapped(7);
-        let levels = (0..7).map(|level| vec![level as u8; layout.level_bytes(level) as usize].into());
-        let texture = Texture::new(layout, levels.collect())?;
-        let queries =
-            Queries::from_rows(Fetch::Grad, Shape::D2, &[0.5, 0.5, 0.5, 0.0, 0.0, 0.0625].repeat(4))?;
-        let level = |max_anisotropy, in_quads: bool| -> Result<f32> {
-            let descriptor = Descriptor { max_anisotropy, srgb: false, ..Descriptor::default() };
-            let plan = Plan::new(&descriptor, &layout, Fetch::Grad, Capabilities::NATIVE);
-            let (spacing, mut results) = (in_quads.then(|| Spacing::of(&plan)), [[0; 4]; 4]);
-            self.run(&plan, spacing, &texture, &queries, &Task::default(), &mut results)?;
-            Ok(255.0 * f32::from_bits(results[0][0]))
-        };
-        let measured = match level(16, false)? {
-            ..0.5 => Anisotropy::NeighbouringLanes { limited: level(2, true)? > 2.5 },
-            4.5.. => Anisotropy::Ignored,
-            _ => Anisotropy::Gradients,
-        };
+        let measured = self.anisotropy.get().copied().map_or_else(|| anisotropy::measure(self), Ok)?;
         Ok(*self.anisotropy.get_or_init(|| measured))
     }
 
@@ -182,12 +152,20 @@ impl Wgpu {
     fn resident_texture(&self, plan: &Plan, texture: &Texture, task: &Task) -> Result<wgpu::Texture> {
         upload::extent(&self.gpu, plan)?;
         let format = upload::allocated_format(&self.gpu, plan);
+        let find =
+            |uploads: &[wgpu::Texture]| uploads.iter().find(|uploaded| uploaded.format() == format).cloned();
+        if let Some(found) = find(lock(&self.textures).get_or_upload(texture.id(), || Ok(Vec::new()))?) {
+            return Ok(found);
+        }
+        // Expanding runs on rayon's threads, which may be sampling too, so it must not hold the lock.
+        let expands = matches!(plan.conversion, Conversion::Expand(_));
+        let source = if expands { &bc::expand(texture)? } else { texture };
         let mut textures = lock(&self.textures);
         let uploads = textures.get_or_upload(texture.id(), || Ok(Vec::new()))?;
-        if let Some(found) = uploads.iter().find(|uploaded| uploaded.format() == format) {
-            return Ok(found.clone());
+        if let Some(found) = find(uploads) {
+            return Ok(found);
         }
-        let uploaded = upload::upload(&self.gpu, plan, texture, task)?;
+        let uploaded = upload::upload(&self.gpu, plan, source, task)?;
         uploads.push(uploaded.clone());
         Ok(uploaded)
     }
@@ -306,7 +284,7 @@ impl Backend for Wgpu {
         }));
         let mut fields = plan.fields();
         if spacing.is_some()
-            && self.anisotropy.get() == Some(&Anisotropy::NeighbouringLanes { limited: false })
+            && matches!(self.anisotropy.get(), Some(Anisotropy::Lanes { limited: false, .. }))
         {
             let limit = "this driver disregards the limit: every maxAnisotropy above 1 gives the same result";
             notes.push(limit.into());

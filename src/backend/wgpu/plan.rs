@@ -4,7 +4,7 @@ use wgpu::{Features, SamplerBorderColor, TextureFormat, TextureSampleType, Textu
 
 use super::formats::{self, Conversion};
 use crate::descriptor::{AddressMode, FilterMode, stored_border};
-use crate::texture::{Layout, Resource, Shape};
+use crate::texture::{Layout, Resource, Scalar, Shape};
 use crate::{Descriptor, Fetch};
 
 /// What a device offers.
@@ -85,6 +85,9 @@ impl Plan {
             Some(TextureSampleType::Float { filterable: false }) => Some("32-bit floats cannot be filtered"),
             _ if uses_border && !offered.contains(Features::ADDRESS_MODE_CLAMP_TO_BORDER) => {
                 Some("the border address mode is not available")
+            }
+            _ if uses_border && is_too_large_to_blend(effective, layout) => {
+                Some("so large a border colour would magnify the sampler's rounding")
             }
             _ => None,
         };
@@ -207,6 +210,13 @@ impl Plan {
             self.features |= Features::FLOAT32_FILTERABLE;
         }
     }
+}
+
+/// The border's weight is the difference of two samples, so their rounding is multiplied by the colour.
+/// These bounds keep the product under 1/1000 of the sample, where a GPU rounds to the texels' own type.
+fn is_too_large_to_blend(effective: &Descriptor, layout: &Layout) -> bool {
+    let largest = if layout.format.scalar == Scalar::F32 { 4096.0 } else { 1.0 };
+    effective.border_color[..layout.format.lanes()].iter().any(|channel| channel.abs() > largest)
 }
 
 /// The axes whose address mode acts.

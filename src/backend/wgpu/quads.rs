@@ -1,11 +1,11 @@
-//! Anisotropy on a driver that takes the footprint from neighbouring lanes, as Mesa 22's lavapipe does.
+//! Anisotropy on a driver that takes the footprint from neighbouring lanes, as lavapipe does.
 //!
-//! Such a driver ignores the gradients that `textureSampleGrad` is given. It subtracts the coordinates
+//! Such a driver ignores the direction of the gradients in `textureSampleGrad`. It subtracts the coordinates
 //! of four consecutive lanes, as if they were a fragment shader's 2x2 pixels. So the queries are
 //! rearranged: four pixels of a picture share a quad where their spacing is their gradients, and any
 //! other query gets a quad of its own, whose three helper lanes stand one gradient away.
 //!
-//! The driver also runs two quads at once, and addresses both with the size of the first one's level.
+//! Mesa 22 also runs two quads at once, and addresses both with the size of the first one's level.
 //! So a quad is repeated unless the next one is sure to read the same level.
 
 use rayon::prelude::*;
@@ -17,7 +17,7 @@ use crate::Queries;
 /// This is under a tenth of a level.
 const SPACING_TOLERANCE: f32 = 1.0 / 16.0;
 
-/// The longest step, in texels of the level read: 16 times a width of up to 2. The driver visits every
+/// The longest step, in texels of the level read: 16 times a width of up to 2. Mesa 22 visits every
 /// texel in the footprint's bounding box, so one query with no such limit can take minutes.
 const LONGEST_STEP: f32 = 32.0;
 
@@ -45,6 +45,8 @@ pub(super) struct Spacing {
     finest: f32,
     coarsest: f32,
     max_anisotropy: f32,
+    /// Whether the driver needs Mesa 22's limit on steps and its pairs of quads.
+    scans: bool,
 }
 
 /// Queries in quads.
@@ -56,7 +58,7 @@ pub(super) struct Quads {
 }
 
 impl Spacing {
-    pub fn of(plan: &Plan) -> Self {
+    pub fn of(plan: &Plan, scans: bool) -> Self {
         let Plan { effective, layout, .. } = plan;
         let size = [layout.size[0] as f32, layout.size[1] as f32];
         Self {
@@ -65,6 +67,7 @@ impl Spacing {
             finest: effective.min_mipmap_level_clamp.floor().exp2(),
             coarsest: effective.max_mipmap_level_clamp.min((layout.levels - 1) as f32).floor().exp2(),
             max_anisotropy: effective.max_anisotropy as f32,
+            scans,
         }
     }
 
@@ -78,7 +81,7 @@ impl Spacing {
         let [x, y] = gradients.map(|gradient| self.length(gradient) * self.scale);
         let longest = LONGEST_STEP * x.min(y).max(self.finest).min(self.coarsest);
         [(gradients[0], x), (gradients[1], y)].map(|(gradient, length)| {
-            let factor = self.scale * (longest / length).min(1.0);
+            let factor = self.scale * if self.scans { (longest / length).min(1.0) } else { 1.0 };
             gradient.map(|part| if length.is_finite() { part * factor } else { 0.0 })
         })
     }
@@ -101,10 +104,12 @@ impl Spacing {
         let steps = |query| self.steps([vector(first_gradient, query), vector(first_gradient + 2, query)]);
         let shared = |pixels: [usize; 4]| {
             let positions = pixels.map(|pixel| vector(0, pixel));
-            let spacing = [1, 2].map(|lane| minus(positions[lane], positions[0]));
+            let spacing =
+                [[1, 0], [2, 0], [3, 2], [3, 1]].map(|[to, from]| minus(positions[to], positions[from]));
             let near =
                 |(step, spacing)| self.length(minus(step, spacing)) <= SPACING_TOLERANCE * self.length(step);
-            let fits = pixels.into_iter().all(|pixel| steps(pixel).into_iter().zip(spacing).all(near));
+            let fits =
+                pixels.into_iter().all(|pixel| steps(pixel).into_iter().cycle().zip(spacing).all(near));
             fits.then(|| Quad { queries: pixels.map(|pixel| pixel as u32), positions })
         };
         let alone = |query: usize| {
@@ -126,7 +131,7 @@ impl Spacing {
                     None => quads.extend((0..4).filter(|&lane| inside[lane]).map(|lane| alone(pixels[lane]))),
                 }
             }
-            self.paired(quads)
+            if self.scans { self.paired(quads) } else { quads }
         };
         let quads: Vec<Quad> = (0..height).into_par_iter().step_by(2).flat_map_iter(in_two_rows).collect();
 

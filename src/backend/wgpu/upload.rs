@@ -5,7 +5,7 @@ use wgpu::{DownlevelFlags, TextureFormat, TextureViewDimension};
 use super::formats::Conversion;
 use super::gpu::Gpu;
 use super::plan::Plan;
-use crate::texture::{Resource, Shape, convert};
+use crate::texture::{Resource, Shape};
 use crate::{Error, Result, Task, Texture};
 
 /// Texels are staged in pieces of about this size, so that an upload needs no second copy of them all.
@@ -51,10 +51,16 @@ pub(super) fn extent(gpu: &Gpu, plan: &Plan) -> Result<wgpu::Extent3d> {
             layout.shape, plan.view
         )));
     }
+    // llvmpipe's OpenGL returns zeros where neighbouring lanes load from different levels.
+    if gpu.is_opengl && gpu.is_cpu && plan.sampler.is_none() && layout.levels > 1 {
+        let message = "wgpu on software OpenGL misreads mips with these settings; install a Vulkan driver";
+        return Err(Error::Unsupported(message.into()));
+    }
     Ok(wgpu::Extent3d { width, height, depth_or_array_layers: slices })
 }
 
-pub(super) fn upload(gpu: &Gpu, plan: &Plan, texture: &Texture, task: &Task) -> Result<wgpu::Texture> {
+/// `source` is already expanded, if the plan calls for that.
+pub(super) fn upload(gpu: &Gpu, plan: &Plan, source: &Texture, task: &Task) -> Result<wgpu::Texture> {
     let size = extent(gpu, plan)?;
     let format = allocated_format(gpu, plan);
     let other_view =
@@ -72,11 +78,6 @@ pub(super) fn upload(gpu: &Gpu, plan: &Plan, texture: &Texture, task: &Task) -> 
             view_formats: other_view.as_slice(),
         }))
     })?;
-    let source = if let Conversion::Expand(_) = plan.conversion {
-        &convert::expanded(texture, "sampling", task)?
-    } else {
-        texture
-    };
     gpu.guarded(|| {
         (0..plan.layout.levels).try_for_each(|level| write_level(gpu, plan, source, &target, level, task))
     })?;

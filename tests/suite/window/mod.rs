@@ -4,6 +4,7 @@ mod code;
 mod controls;
 mod desktop;
 mod differences;
+mod explain;
 mod files;
 mod levels;
 mod panes;
