@@ -16,6 +16,8 @@ use crate::{Fetch, Queries, Result, Scene, Task, Texture, bad_input};
 
 /// Weights up to this are rounding noise of the float probes.
 const NOISE: f64 = 1e-6;
+/// A residual up to this share of the texels is rounding: two steps of an 8-bit result.
+const ROUNDING: f64 = 2.0 / 255.0;
 /// The most texels in a stand-in's probed level, along one side and in all.
 const WIDEST: u32 = 4096;
 const MAX_WINDOW_TEXELS: u64 = 1 << 18;
@@ -193,11 +195,17 @@ fn measure(task: &Task, side: &Side, texture: &Texture, queries: Queries, index:
         (a, b) if a == b || (a.is_nan() && b.is_nan()) => 0.0,
         (a, b) => (a - b).abs(),
     };
+    let residual = (0..channels).map(off).max_by(f64::total_cmp).unwrap_or(0.0);
+    let largest = terms().flat_map(|(_, value)| value).fold(1.0, |largest, value| value.abs().max(largest));
+    if residual > ROUNDING * largest {
+        let cause = "this backend reads the real texture differently from the small probes";
+        caveats.push(format!("the residual is more than rounding, so {cause}"));
+    }
     let total: f64 = shares.iter().map(|(_, weight)| weight).sum();
     Ok(Footprint {
         level: shares.iter().map(|&(level, weight)| f64::from(level) * weight).sum::<f64>() / total,
         weight_sum: terms().map(|(weight, _)| weight).sum(),
-        residual: (0..channels).map(off).max_by(f64::total_cmp).unwrap_or(0.0),
+        residual,
         levels,
         taps,
         border_weight,
