@@ -16,14 +16,14 @@ use crate::{Descriptor, Result, Scene, Task};
 /// Scores closer than this, in decibels, are a tie.
 const TIE: f64 = 0.1;
 
-/// What a true image depends on.
-type Key = (Id, Scene, Descriptor);
+/// A true image, after what it depends on.
+type Kept = Mutex<Option<((Id, Scene, Descriptor), Arc<Reference>)>>;
 
 #[derive(Default)]
 pub struct Quality {
     job: Job<[Result<Scored>; 2]>,
     /// The latest true image, which a change of filtering leaves as it is.
-    kept: Arc<Mutex<Option<(Key, Arc<Reference>)>>>,
+    kept: Arc<Kept>,
 }
 
 struct Scored {
@@ -33,12 +33,7 @@ struct Scored {
     noise: f64,
 }
 
-fn score(
-    shown: &Shown,
-    task: &Task,
-    side: usize,
-    kept: &Mutex<Option<(Key, Arc<Reference>)>>,
-) -> Result<Scored> {
+fn score(shown: &Shown, task: &Task, side: usize, kept: &Kept) -> Result<Scored> {
     let (texture, scene, pane) = (&shown.texture, &shown.scene, shown.panes[side].clone()?);
     let effective = pane.effective(texture)?;
     let samples = shown.samples[side].as_ref().ok_or_else(|| crate::Error::input("it has no picture"))?;

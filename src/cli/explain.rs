@@ -15,7 +15,7 @@ Examples:
   texelscope explain volume.npy --fetch base --at 0.5,0.25,0.7 --json";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("backend", |backend| backend.short('a')))]
 pub struct Args {
     /// A pixel of the scene, from the top left
     #[arg(long, value_name = "X,Y", value_parser = parse_place, conflicts_with_all = ["at", "queries"])]
@@ -24,9 +24,6 @@ pub struct Args {
     queries: QueryArgs,
     #[command(flatten)]
     backend: BackendArg,
-    /// The same as --backend
-    #[arg(short, value_name = "BACKEND", conflicts_with = "backend")]
-    a: Option<String>,
     /// Also measure this backend, as side B [default with --set-b: side A's]
     #[arg(short, value_name = "BACKEND")]
     b: Option<String>,
@@ -59,7 +56,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let fetch = queries.as_ref().map_or(setup.scene.fetch, |queries| queries.fetch());
 
-    let a = args.a.as_deref().map_or_else(|| args.backend.open(), backend::open)?;
+    let a = args.backend.open()?;
     let mut sides = vec![Side { backend: a.clone(), descriptor: setup.descriptor }];
     if args.b.is_some() || setup.descriptor_b != setup.descriptor {
         sides.push(Side {

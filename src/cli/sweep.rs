@@ -20,7 +20,7 @@ Examples:
   texelscope sweep floor.png --vary filterMode --vary addressMode --disagree -o worst.csv";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("backend", |backend| backend.short('a')))]
 pub struct Args {
     /// A field and the values to try (repeatable)
     #[arg(long, value_name = "RANGE", default_values = DEFAULT_RANGES)]
@@ -30,9 +30,6 @@ pub struct Args {
     disagree: bool,
     #[command(flatten)]
     backend: BackendArg,
-    /// The same as --backend
-    #[arg(short, value_name = "BACKEND", conflicts_with = "backend")]
-    a: Option<String>,
     /// Side B; implies --disagree [default: wgpu, else exact]
     #[arg(short, value_name = "BACKEND")]
     b: Option<String>,
@@ -59,7 +56,7 @@ pub fn run(args: Args) -> Result<Status> {
     let sweep = Sweep::parse(&args.vary)?;
     let setup = args.shared.setup()?;
     let (texture, scene) = (&setup.texture, &setup.scene);
-    let backend = args.a.as_deref().map_or_else(|| args.backend.open(), backend::open)?;
+    let backend = args.backend.open()?;
     let a = Side { backend, descriptor: setup.descriptor };
     let b = match args.b.as_deref() {
         Some(name) => Some(backend::open(name)?),
