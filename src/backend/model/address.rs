@@ -22,6 +22,10 @@ pub struct Axis {
     fraction_bits: i32,
     /// The right shift that takes it to texels of level 0, unless it [`Self::needs_multiplying`].
     shift: i32,
+    /// All ones in mirror mode, else 0.
+    mirror_mask: i32,
+    /// How far outside the level [`Self::fold`] leaves an index.
+    slack: i32,
 }
 
 /// Where a lane falls on one axis of its level, before the address mode acts on the index.
@@ -35,6 +39,24 @@ pub struct Place {
     pub inside: bool,
 }
 
+/// Two neighbours on one axis that hold a lane's texels, if they were `found`.
+#[derive(Clone, Copy)]
+pub struct Pair {
+    pub first: i32,
+    pub found: bool,
+    pub reversed: bool,
+    /// Both texels are border.
+    pub beyond: bool,
+}
+
+impl Place {
+    /// The pair of a lane that is inside the level. [`Axis::pair`] finds more, for more work.
+    #[inline(always)]
+    pub fn pair(self) -> Pair {
+        Pair { first: self.index, found: self.inside, reversed: false, beyond: false }
+    }
+}
+
 impl Axis {
     /// Wrap and mirror need `normalized`.
     pub fn new(size: u32, mode: AddressMode, normalized: bool, linear: bool) -> Self {
@@ -44,7 +66,9 @@ impl Axis {
             // Linear memory is too long to leave room for a fraction.
             (false, false) => (0, 0),
         };
-        Self { size: size as i32, mode, normalized, linear, fraction_bits, shift }
+        let mirror_mask = -i32::from(mode == AddressMode::Mirror);
+        let slack = if matches!(mode, AddressMode::Clamp | AddressMode::Mirror) { 0 } else { 1 << 30 };
+        Self { size: size as i32, mode, normalized, linear, fraction_bits, shift, mirror_mask, slack }
     }
 
     pub fn needs_multiplying(self) -> bool {
@@ -92,6 +116,40 @@ impl Axis {
         Place { index, fraction, size, inside }
     }
 
+    /// Whether many lanes can lie outside the level even after [`Self::fix`].
+    pub fn leaves_level(self) -> bool {
+        self.mode != AddressMode::Wrap
+    }
+
+    /// Brings `index` inside the level in clamp and mirror modes, and else leaves it.
+    #[inline(always)]
+    pub fn fold(self, index: i32, size: i32) -> i32 {
+        // Clamp stops at size - 1, and mirror at 2 * size - 1 - index. A `match` would not vectorize.
+        index.min(size - 1 + ((size - index) & self.mirror_mask) + self.slack).max(-self.slack)
+    }
+
+    /// Whether texels from `first` to `last` are all border.
+    #[inline(always)]
+    pub fn is_beyond(self, [first, last]: [i32; 2], size: i32) -> bool {
+        (self.mode == AddressMode::Border) & ((last < 0) | (first >= size))
+    }
+
+    /// Finds a place's two texels side by side in memory, wherever that serves its weights.
+    #[inline(always)]
+    pub fn pair(self, place: Place) -> Pair {
+        let Place { index, fraction, size, .. } = place;
+        let (this, next) = (self.fold(index, size), self.fold(index + 1, size));
+        // At a clamped edge both are one texel, and any neighbour can stand in for the one with no weight.
+        let one_texel = (this == next) & (fraction == 0);
+        let first = if one_texel { this.min(size - 2) } else { this.min(next) };
+        Pair {
+            first,
+            found: (first >= 0) & (first < size - 1) & (one_texel | (this != next)),
+            reversed: first != this,
+            beyond: self.is_beyond([index, index + 1], size),
+        }
+    }
+
     /// The texel that the address mode makes of `index`, or none for the border.
     /// A repeating `index` is at most one texel outside its period.
     #[inline(always)]
@@ -99,8 +157,7 @@ impl Axis {
         match self.mode {
             _ if (0..size).contains(&index) => Some(index),
             AddressMode::Wrap => Some(if index < 0 { size - 1 } else { 0 }),
-            AddressMode::Clamp => Some(if index < 0 { 0 } else { size - 1 }),
-            AddressMode::Mirror => Some(index.min(2 * size - 1 - index).max(0)),
+            AddressMode::Clamp | AddressMode::Mirror => Some(self.fold(index, size)),
             AddressMode::Border => None,
         }
     }

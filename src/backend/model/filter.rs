@@ -67,7 +67,12 @@ impl<'a> Filter<'a> {
             simd,
             source: Source::new(texture, descriptor),
             blend: Blend::new(descriptor, layout, fetch),
-            grid: Grid::new(axes, layout.shape == Shape::D3, descriptor.seamless_cubemap && linear),
+            grid: Grid::new(
+                axes,
+                layout.shape == Shape::D3,
+                descriptor.seamless_cubemap && linear,
+                fetch != Fetch::Gather,
+            ),
             linear,
         }
     }
@@ -107,8 +112,10 @@ impl<'a> Filter<'a> {
     /// Fills in the footprints, and returns how many there are.
     fn load(&self, scratch: &mut Scratch, taps: Taps) -> usize {
         let Scratch { fixed, footprints, .. } = scratch;
-        for axis in 0..self.axes() {
-            self.grid.axes[axis].fix(self.simd, &mut fixed[axis], taps.position[axis]);
+        for ((axis, fixed), coordinates) in
+            self.grid.axes[..self.axes()].iter().zip(&mut *fixed).zip(taps.position)
+        {
+            axis.fix(self.simd, fixed, coordinates);
         }
         let slices = if self.grid.is_volume && self.linear { 2 } else { 1 };
         let in_level = |which: usize| InLevel {

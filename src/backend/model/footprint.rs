@@ -2,19 +2,21 @@
 
 use bytemuck::Zeroable;
 
-use super::address::{Axis, Place};
+use super::address::{Axis, Pair, Place};
 use super::cube;
 use super::lanes::{InstructionSet, Lanes};
 
 /// An index outside every level. It reads the border.
 pub const OUTSIDE: u32 = u32::MAX;
+/// Marks a footprint of four border texels. No square of texels starts this late.
+pub const ALL_BORDER: u32 = OUTSIDE - 1;
 
-/// Texels are in the order (i, j), (i+1, j), (i, j+1), (i+1, j+1).
+/// Texels are in the order (i, j), (i+1, j), (i, j+1), (i+1, j+1), unless an address mode reflects them.
 #[derive(Zeroable)]
 pub struct Footprint {
     /// Whole numbers. Over all the footprints of a fetch they sum to 256.
     pub weights: [Lanes<i32>; 4],
-    /// The first texel's index if all four are inside the level, else [`OUTSIDE`].
+    /// The first texel's index if the four are a square in the level. Else [`ALL_BORDER`] or [`OUTSIDE`].
     pub first: Lanes<u32>,
     pub words: [Words; 4],
 }
@@ -38,6 +40,8 @@ pub struct Grid {
     pub is_volume: bool,
     crosses_seams: bool,
     multiplies: bool,
+    /// Whether it pays to look for lanes outside the level that can still be loaded as a square.
+    folds: bool,
 }
 
 /// A tile's lanes in one of their two levels.
@@ -52,46 +56,60 @@ pub struct InLevel<'a> {
 }
 
 impl Grid {
-    pub fn new(axes: [Axis; 3], is_volume: bool, crosses_seams: bool) -> Self {
-        Self { axes, is_volume, crosses_seams, multiplies: axes.iter().any(|axis| axis.needs_multiplying()) }
+    /// A gather's texels must keep their order, so it is not `reorderable`.
+    pub fn new(axes: [Axis; 3], is_volume: bool, crosses_seams: bool, reorderable: bool) -> Self {
+        let used = &axes[..2 + usize::from(is_volume)];
+        let multiplies = used.iter().any(|axis| axis.needs_multiplying());
+        let folds = reorderable && used.iter().any(|axis| axis.leaves_level());
+        Self { axes, is_volume, crosses_seams, multiplies, folds }
     }
 
     /// Weighs the level's footprint, or its two in a volume.
     pub fn locate(&self, simd: InstructionSet, footprints: &mut [Footprint], lanes: InLevel) {
-        match (self.is_volume, self.multiplies) {
-            (false, false) => self.locate_in::<1, false>(simd, footprints, lanes),
-            (false, true) => self.locate_in::<1, true>(simd, footprints, lanes),
-            (true, false) => self.locate_in::<2, false>(simd, footprints, lanes),
-            (true, true) => self.locate_in::<2, true>(simd, footprints, lanes),
-        }
+        let locate = match (self.is_volume, self.multiplies, self.folds) {
+            (false, false, false) => Self::locate_in::<1, false, false>,
+            (false, false, true) => Self::locate_in::<1, false, true>,
+            (false, true, false) => Self::locate_in::<1, true, false>,
+            (false, true, true) => Self::locate_in::<1, true, true>,
+            (true, false, false) => Self::locate_in::<2, false, false>,
+            (true, false, true) => Self::locate_in::<2, false, true>,
+            (true, true, false) => Self::locate_in::<2, true, false>,
+            (true, true, true) => Self::locate_in::<2, true, true>,
+        };
+        locate(self, simd, footprints, lanes);
     }
 
-    fn locate_in<const SLICES: usize, const MULTIPLY: bool>(
+    fn locate_in<const SLICES: usize, const MULTIPLIES: bool, const FOLDS: bool>(
         &self,
         simd: InstructionSet,
         footprints: &mut [Footprint],
         lanes: InLevel,
     ) {
-        let axes = self.axes;
+        let [across, down, deep] = self.axes;
         simd.each(
             footprints.first_chunk_mut::<SLICES>().expect("two levels have at most four footprints"),
             #[inline(always)]
             move |footprints, lane| {
                 let (level, share) = (lanes.level[lane], lanes.share[lane]);
-                let x = axes[0].place(lanes.fixed[0][lane], level, MULTIPLY);
-                let y = axes[1].place(lanes.fixed[1][lane], level, MULTIPLY);
+                let x = across.place(lanes.fixed[0][lane], level, MULTIPLIES);
+                let y = down.place(lanes.fixed[1][lane], level, MULTIPLIES);
+                let pairs = if FOLDS { [across.pair(x), down.pair(y)] } else { [x.pair(), y.pair()] };
                 if SLICES == 1 {
-                    return weigh(&mut footprints[0], lane, share, [x, y], lanes.slice[lane], true);
+                    let slice =
+                        Pair { first: lanes.slice[lane], found: true, reversed: false, beyond: false };
+                    return record(&mut footprints[0], lane, share, [x, y], pairs, slice);
                 }
-                let z = axes[2].place(lanes.fixed[2][lane], level, MULTIPLY);
+                let z = deep.place(lanes.fixed[2][lane], level, MULTIPLIES);
                 let lower = (share * (256 - z.fraction) + 128) >> 8;
-                weigh(&mut footprints[0], lane, lower, [x, y], z.index, z.inside);
-                weigh(&mut footprints[SLICES - 1], lane, share - lower, [x, y], z.index + 1, z.inside);
+                let (near, far) =
+                    (slice::<FOLDS>(deep, z.index, z.size), slice::<FOLDS>(deep, z.index + 1, z.size));
+                record(&mut footprints[0], lane, lower, [x, y], pairs, near);
+                record(&mut footprints[SLICES - 1], lane, share - lower, [x, y], pairs, far);
             },
         );
     }
 
-    /// The indices of one lane's footprint that is not inside its level. `z_step` is 1 for a volume's upper slice.
+    /// The indices of one lane's footprint that is no square in its level. `z_step` is 1 for a volume's upper slice.
     #[inline]
     pub fn at_edge(
         &self,
@@ -122,27 +140,44 @@ impl Grid {
     }
 }
 
-/// Splits one lane's `share` among its four texels, along x and then along y.
+/// One slice of a volume, as the `first` of a pair.
 #[inline(always)]
-fn weigh(
+fn slice<const FOLDS: bool>(axis: Axis, index: i32, depth: i32) -> Pair {
+    let first = if FOLDS { axis.fold(index, depth) } else { index };
+    let beyond = FOLDS && axis.is_beyond([index; 2], depth);
+    Pair { first, found: (first >= 0) & (first < depth), reversed: false, beyond }
+}
+
+/// Splits a `share` among four texels, along x and then along y.
+#[inline(always)]
+fn weigh(share: i32, x_fraction: i32, y_fraction: i32) -> [i32; 4] {
+    let right = (share * x_fraction + 128) >> 8;
+    let left = share - right;
+    // The two columns round their ties opposite ways.
+    let below_right = (right * y_fraction + 128) >> 8;
+    let below_left = (left * y_fraction + 127) >> 8;
+    [left - below_left, right - below_right, below_left, below_right]
+}
+
+/// Writes one lane's weights, in the order in which its texels will be loaded, and where they are.
+#[inline(always)]
+fn record(
     footprint: &mut Footprint,
     lane: usize,
     share: i32,
     [x, y]: [Place; 2],
-    slice: i32,
-    has_slice: bool,
+    [columns, rows]: [Pair; 2],
+    slice: Pair,
 ) {
-    let right = (share * x.fraction + 128) >> 8;
-    let left = share - right;
-    // The two columns round their ties opposite ways.
-    let below_right = (right * y.fraction + 128) >> 8;
-    let below_left = (left * y.fraction + 127) >> 8;
-    footprint.weights[0][lane] = left - below_left;
-    footprint.weights[1][lane] = right - below_right;
-    footprint.weights[2][lane] = below_left;
-    footprint.weights[3][lane] = below_right;
-    let first = index([x.index, y.index, slice], x.size, y.size);
-    footprint.first[lane] = if x.inside & y.inside & has_slice { first } else { OUTSIDE };
+    let found = columns.found & rows.found & slice.found;
+    let [a, b, c, d] = weigh(share, x.fraction, y.fraction);
+    let (a, b, c, d) = if found & columns.reversed { (b, a, d, c) } else { (a, b, c, d) };
+    let (a, b, c, d) = if found & rows.reversed { (c, d, a, b) } else { (a, b, c, d) };
+    let weights = &mut footprint.weights;
+    (weights[0][lane], weights[1][lane], weights[2][lane], weights[3][lane]) = (a, b, c, d);
+    let first = index([columns.first, rows.first, slice.first], x.size, y.size);
+    let otherwise = if columns.beyond | rows.beyond | slice.beyond { ALL_BORDER } else { OUTSIDE };
+    footprint.first[lane] = if found { first } else { otherwise };
 }
 
 /// A texel's index in its level, which can need all 32 bits.

@@ -17,7 +17,7 @@ mod source;
 mod standing;
 mod tables;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -53,7 +53,7 @@ pub struct Model {
     identity: Identity,
     simd: InstructionSet,
     /// Compressed textures, decoded once. All others are read in place.
-    decoded: Mutex<Resident<Texture>>,
+    decoded: Mutex<Resident<Arc<OnceLock<Texture>>>>,
 }
 
 impl Model {
@@ -69,14 +69,20 @@ impl Model {
     }
 
     fn uncompressed(&self, texture: &Texture, task: &Task) -> Result<Texture> {
-        let Some(block) = texture.format().block() else { return Ok(texture.clone()) };
-        let decoded = || self.decoded.lock().unwrap_or_else(PoisonError::into_inner);
-        // Decoding is threaded, so it runs outside the lock: a waiting thread may pick up another fetch.
-        let kept = decoded().get_or_upload(texture.id(), || Err(crate::Error::Cancelled)).cloned();
-        kept.or_else(|_| {
-            let texels = palettes::decode(texture, block, task)?;
-            decoded().get_or_upload(texture.id(), || Ok(texels)).cloned()
-        })
+        let slot = {
+            // Every texture gets a slot, because asking for one is what frees those of dropped textures.
+            let mut decoded = self.decoded.lock().unwrap_or_else(PoisonError::into_inner);
+            Arc::clone(decoded.get_or_upload(texture.id(), || Ok(Arc::default()))?)
+        };
+        match (texture.format().block(), slot.get()) {
+            (None, _) => Ok(texture.clone()),
+            (_, Some(texels)) => Ok(texels.clone()),
+            // No lock is held meanwhile: decoding runs on rayon's threads, which may be sampling too.
+            (Some(block), None) => {
+                let texels = palettes::decode(texture, block, task)?;
+                Ok(slot.get_or_init(|| texels).clone())
+            }
+        }
     }
 }
 

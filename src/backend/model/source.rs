@@ -5,7 +5,7 @@ use std::ops::Range;
 use half::f16;
 
 use super::address::SIDE_BITS;
-use super::footprint::{Footprint, OUTSIDE, Words};
+use super::footprint::{ALL_BORDER, Footprint, OUTSIDE, Words};
 use super::lanes::{InstructionSet, LANES, Lanes};
 use super::prefetch::prefetch;
 use crate::descriptor::{Descriptor, stored_border};
@@ -16,7 +16,7 @@ const MAX_SIDE: u32 = 1 << SIDE_BITS;
 /// One lane in so many has its texels prefetched.
 const PREFETCH_STEP: usize = 8;
 
-/// Gives the four indices of a lane whose footprint is not inside its level, and may change its weights.
+/// Gives the four indices of a lane whose footprint is no square in its level, and may change its weights.
 type AtEdge<'a> = &'a dyn Fn(usize, &mut [Lanes<i32>; 4]) -> [u32; 4];
 
 pub struct Source<'a> {
@@ -130,8 +130,11 @@ impl<'a> Source<'a> {
         at_edge: AtEdge,
     ) {
         let border = &self.border.as_chunks::<BYTES>().0[0];
-        let [a, b, c, d] =
-            at_edge(lane, &mut footprint.weights).map(|index| *texels.get(index as usize).unwrap_or(border));
+        let [a, b, c, d] = match footprint.first[lane] {
+            ALL_BORDER => [*border; 4],
+            _ => at_edge(lane, &mut footprint.weights)
+                .map(|index| *texels.get(index as usize).unwrap_or(border)),
+        };
         put(&mut footprint.words, 0, lane, [a, b]);
         put(&mut footprint.words, 1, lane, [c, d]);
     }

@@ -28,6 +28,15 @@ fn the_suite_runs_each_named_row_on_the_plane_and_the_tunnel() {
 }
 
 #[test]
+fn a_field_change_is_timed_with_its_sampling() {
+    let report = run_json(&format!("bench pattern:checker --field-change {BACKENDS}"));
+    assert!(
+        ["both_panes_ms", "sampling_ms"].iter().all(|key| report[key].as_f64().unwrap() > 0.0),
+        "{report}"
+    );
+}
+
+#[test]
 fn bench_refuses_options_that_it_would_ignore() {
     for options in [
         "--suite --set sRGB=true",
