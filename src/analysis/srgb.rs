@@ -164,7 +164,7 @@ pub fn report(task: &Task, pair: &Pair) -> Result<Section> {
     }
     section
         .per_side("border", format!("a border of {BORDER} reads"), &decodes, |it| Value::Number(it.border));
-    let labels = ["Decode error per code", "code", "error in linear light"];
+    let labels = ["Decode error per code", "code", "linear error"];
     section.plots.push(Plot::new(labels, &[[0.0, 0.0], [255.0, 0.0]], (pair, &decodes), Decode::errors));
     let labels = ["From a black texel to a white one", "weight of white", "result"];
     section.plots.push(Plot::new(labels, &[[0.0, 0.0], [1.0, 1.0]], (pair, &decodes), |it| it.blend.clone()));

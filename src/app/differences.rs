@@ -148,11 +148,14 @@ fn plot(ui: &mut Ui, plot: &Plot) {
     let lines: Vec<Line> = plot.series.iter().map(line).collect();
     let [across, up] = plot.axes();
     // A mark is labelled when its step is long enough on the screen, so each claims the whole axis.
-    let marks =
-        |axis: Axis, length: f64| axis.ticks().map(|value| GridMark { value, step_size: length }).collect();
+    let marks = |axis: Axis, (low, high): (f64, f64)| {
+        let shown = axis.ticks().filter(|value| (low..=high).contains(value));
+        shown.map(|value| GridMark { value, step_size: high - low }).collect()
+    };
     egui_plot::Plot::new(plot.title)
-        .x_grid_spacer(|input| marks(across, input.bounds.1 - input.bounds.0))
-        .y_grid_spacer(|input| marks(up, input.bounds.1 - input.bounds.0))
+        .x_grid_spacer(|input| marks(across, input.bounds))
+        .y_grid_spacer(|input| marks(up, input.bounds))
+        .grid_color(ui.visuals().widgets.noninteractive.bg_stroke.color)
         .x_axis_formatter(|mark, _| Axis::label(mark.value))
         .y_axis_formatter(|mark, _| Axis::label(mark.value))
         .y_axis_min_width(36.0)

@@ -101,7 +101,7 @@ pub fn report(task: &Task, pair: &Pair) -> Result<Section> {
     section.per_side("steps", "steps between texels", &stairs, |it| Value::Count(it.steps()));
     section.per_side("max_error", "largest error, of their gap", &stairs, |it| Value::Number(it.max_error()));
     let end = PLOTTED as f64 / f64::from(STEPS);
-    let labels = ["The first steps between two texels", "fraction of a texel", "fraction of their gap"];
+    let labels = ["The first steps between two texels", "fraction of a texel", "result"];
     let curve = |it: &Staircase| it.points().take(PLOTTED + 1).step_by(2).collect();
     section.plots.push(Plot::new(labels, &[[0.0, 0.0], [end, end]], (pair, &stairs), curve));
     Ok(section)

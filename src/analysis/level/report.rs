@@ -229,6 +229,6 @@ fn describe_blends(section: &mut Section, pair: &Pair, blends: &[Option<Vec<[f64
         section.findings.push(format!("{} {behaviour}.", side.name));
     }
     section.per_side("blend_error", "blend error, largest", blends, |curve| Value::Number(error(curve)));
-    let labels = ["Blend between two levels", "fraction of the level", "weight of the coarser level"];
+    let labels = ["Blend between two levels", "fraction of the level", "coarser weight"];
     section.plots.push(Plot::new(labels, &[[0.0, 0.0], [1.0, 1.0]], (pair, blends), Vec::clone));
 }
