@@ -82,6 +82,7 @@ fn visuals(dark: bool) -> Visuals {
         extreme_bg_color: grey(20, 255),
         faint_bg_color: grey(38, 238),
         weak_text_color: Some(grey(146, 100)),
+        hyperlink_color: rgb([120, 180, 255], [20, 90, 180]),
         warn_fg_color: rgb([240, 200, 90], [140, 92, 0]),
         error_fg_color: rgb([255, 128, 120], [186, 26, 26]),
         handle_shape: style::HandleShape::Rect { aspect_ratio: 0.5 },
