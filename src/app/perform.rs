@@ -44,6 +44,10 @@ impl Window {
     }
 
     pub(super) fn perform(&mut self, ctx: &Context, command: Command) {
+        if command == Command::Undo {
+            // A change that is still loading or in motion is not in the history yet.
+            self.session.history.record(&self.session.settings);
+        }
         if !self.can(command) {
             return;
         }

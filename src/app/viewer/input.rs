@@ -9,7 +9,7 @@ use crate::app::inspector::Tab;
 
 /// Points of scrolling that double the zoom.
 const DOUBLING: f32 = 160.0;
-const STRONGEST_MAGNIFIER: f32 = 256.0;
+const STRONGEST_MAGNIFIER: f32 = 128.0;
 const DEGREES_PER_POINT: f64 = 0.25;
 
 /// The factor by which the wheel zooms in this frame.

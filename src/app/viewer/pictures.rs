@@ -139,7 +139,11 @@ impl Window {
                 if let Content::Side(side) = content { self.session.renderer.rendered(side) } else { None };
             grid::draw(&painter, placement, shown, side);
         }
-        if let Some(pixel) = self.viewer.hovered.filter(|_| !ui.rect_contains_pointer(placement.slot)) {
+        if let Some(pixel) = self
+            .viewer
+            .hovered
+            .filter(|&pixel| Some(pixel) != shown.pinned && !ui.rect_contains_pointer(placement.slot))
+        {
             marker(&painter, placement.pixel_rect(pixel), 2.0);
         }
         shown.pinned.into_iter().for_each(|pixel| marker(&painter, placement.pixel_rect(pixel), 5.0));
