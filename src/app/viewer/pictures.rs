@@ -159,6 +159,9 @@ impl Window {
     ) -> Vec<(String, Color32)> {
         let (renderer, mut badges) = (&self.session.renderer, Vec::new());
         let mut add = |text: String| badges.push((text, Color32::from_gray(235)));
+        if let (Content::Map(_), Some((map, _))) = (content, &self.viewer.map) {
+            add(format!("{} (a map)", map.title));
+        }
         let stride = match content {
             Content::Side(side) => renderer.rendered(side).map(|rendered| rendered.stride),
             Content::Difference => renderer.comparison.as_ref().map(|comparison| comparison.stride),
