@@ -164,8 +164,6 @@ impl Settings {
 /// What the shared options come to.
 pub struct Setup {
     pub preset: Preset,
-    /// The texture as its file holds it.
-    pub stored: Texture,
     /// The texture that is sampled.
     pub texture: Texture,
     /// The requested descriptors of sides A and B.
@@ -202,7 +200,7 @@ impl Shared {
         let texture = terminal::with_progress(|task| prepare::prepare(&stored, &options, task))?;
         let descriptor = preset.descriptor_for(&texture);
         let scene = preset.scene_for(&texture);
-        Ok(Setup { preset, stored, texture, descriptor, descriptor_b: overrides_b.apply(descriptor), scene })
+        Ok(Setup { preset, texture, descriptor, descriptor_b: overrides_b.apply(descriptor), scene })
     }
 }
 
