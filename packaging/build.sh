@@ -19,7 +19,8 @@ stage() {
     install -Dm644 -t "$share/mime/packages" packaging/linux/texelscope.xml
     install -Dm644 assets/icon.svg "$share/icons/hicolor/scalable/apps/texelscope.svg"
     install -Dm644 assets/icon.png "$share/icons/hicolor/256x256/apps/texelscope.png"
-    "$binary" man | gzip -9n | save "$share/man/man1/texelscope.1.gz"
+    "$binary" man --output "$share/man/man1"
+    gzip -9n "$share"/man/man1/*.1
     "$binary" completions bash | save "$share/bash-completion/completions/texelscope"
     "$binary" completions fish | save "$share/fish/vendor_completions.d/texelscope.fish"
     "$binary" completions zsh | save "$share/zsh/vendor-completions/_texelscope"

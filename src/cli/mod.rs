@@ -79,7 +79,11 @@ enum Command {
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Print the man page
-    Man,
+    Man {
+        /// Write it, and a page for each command, into this folder
+        #[arg(short, long, value_name = "DIR")]
+        output: Option<std::path::PathBuf>,
+    },
 }
 
 /// How a command ended when nothing went wrong.
@@ -128,7 +132,13 @@ fn run(cli: Cli) -> Result<Status> {
             terminal::print(String::from_utf8_lossy(&script).trim_end());
             Ok(Status::Done)
         }
-        Command::Man => {
+        Command::Man { output: Some(folder) } => {
+            std::fs::create_dir_all(&folder)
+                .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+                .map_err(|cause| crate::support::files::error(&folder, cause))?;
+            Ok(Status::Done)
+        }
+        Command::Man { output: None } => {
             let mut page = Vec::new();
             clap_mangen::Man::new(Cli::command()).render(&mut page).map_err(Error::input)?;
             terminal::print(String::from_utf8_lossy(&page).trim_end());
