@@ -154,8 +154,9 @@ impl<'a> Sampler<'a> {
             .min(self.descriptor.max_mipmap_level_clamp.into())
             .max(self.descriptor.min_mipmap_level_clamp.into())
             .min((self.layout.levels - 1).into());
-        let level =
-            if self.descriptor.mipmap_filter_mode == FilterMode::Point { level.round() } else { level };
+        if self.descriptor.mipmap_filter_mode == FilterMode::Point {
+            return self.bilinear(position, layer, (level + 0.5) as u32);
+        }
         let (finer, fraction) = (level as u32, level.fract());
         let levels = [(1.0 - fraction, finer), (fraction, finer + 1)];
         weighted_sum(levels.map(|(weight, level)| (weight, move || self.bilinear(position, layer, level))))

@@ -44,6 +44,7 @@ impl Point {
     }
 
     /// Applies a linear map to the position and both gradients.
+    #[inline(always)]
     fn map(self, linear: impl Fn([f64; 3]) -> [f64; 3]) -> Self {
         Self { position: linear(self.position), dx: linear(self.dx), dy: linear(self.dy) }
     }
@@ -71,8 +72,10 @@ fn turn(mut vector: [f64; 3], [a, b]: [usize; 2], (sin, cos): (f64, f64)) -> [f6
 pub(super) struct Projection<'a> {
     scene: &'a Scene,
     shape: Shape,
-    /// The size of one unit of the view, in pixels.
-    unit: f64,
+    /// The size of a pixel, in units of the view.
+    pixel: f64,
+    /// 1 over the zoom.
+    reach: f64,
     /// Width over height of the texture, so that its texels stay square.
     aspect: f64,
     rotation: (f64, f64),
@@ -94,7 +97,8 @@ impl<'a> Projection<'a> {
         Self {
             scene,
             shape: layout.shape,
-            unit,
+            pixel: 1.0 / unit,
+            reach: 1.0 / scene.camera.zoom,
             aspect: if layout.shape == Shape::D1 { 1.0 } else { width / height },
             rotation: scene.camera.rotation.to_radians().sin_cos(),
             tilt: scene.tilt.to_radians().sin_cos(),
@@ -103,7 +107,7 @@ impl<'a> Projection<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn point(&self, place: [f64; 2]) -> Point {
         if self.scene.kind == SceneKind::Cube {
             return self.look(self.view(place));
@@ -125,18 +129,18 @@ impl<'a> Projection<'a> {
 
     /// `place` measured from the picture's centre, in units of the view.
     fn view(&self, place: [f64; 2]) -> Point {
-        let [x, y] = [0, 1].map(|axis| (place[axis] - f64::from(self.scene.size[axis]) / 2.0) / self.unit);
-        Point { position: [x, y, 0.0], dx: [1.0 / self.unit, 0.0, 0.0], dy: [0.0, 1.0 / self.unit, 0.0] }
+        let [x, y] = [0, 1].map(|axis| (place[axis] - f64::from(self.scene.size[axis]) / 2.0) * self.pixel);
+        Point { position: [x, y, 0.0], dx: [self.pixel, 0.0, 0.0], dy: [0.0, self.pixel, 0.0] }
     }
 
-    #[inline]
+    #[inline(always)]
     fn on_texture(&self, place: [f64; 2]) -> Point {
         let view = self.view(place);
         let zoom = self.scene.camera.zoom;
         let laid = |point: Point| {
             point.map(|vector| {
                 let [x, y, z] = turn(vector, [0, 1], self.rotation);
-                [x / zoom, y * self.aspect / zoom, z / zoom]
+                [x * self.reach, y * self.aspect * self.reach, z * self.reach]
             })
         };
         let mut point = match self.scene.kind {
@@ -167,6 +171,7 @@ impl<'a> Projection<'a> {
 }
 
 /// Perspective: the distance of a row is the eye's height over its drop below the horizon.
+#[inline(always)]
 fn plane(view: Point) -> Point {
     let ([x, y, _], step) = (view.position, view.dx[0]);
     let drop = (y + 0.5 + HORIZON).max(HORIZON / 2.0);

@@ -104,6 +104,7 @@ pub struct Queries {
     fetch: Fetch,
     shape: Shape,
     grid: Option<[u32; 2]>,
+    count: usize,
     /// One whole column after another, which suits both SIMD and GPU loads.
     values: Arc<Vec<f32>>,
 }
@@ -125,8 +126,9 @@ impl Queries {
         if !values.len().is_multiple_of(columns.count()) {
             bad_input!("a {fetch} fetch on a {shape} texture takes {}", columns.names().join(", "));
         }
-        Self::check_count(values.len() / columns.count())?;
-        Ok(Self { id: Id::default(), fetch, shape, grid: None, values: Arc::new(values) })
+        let count = values.len() / columns.count();
+        Self::check_count(count)?;
+        Ok(Self { id: Id::default(), fetch, shape, grid: None, count, values: Arc::new(values) })
     }
 
     pub fn check_count(count: usize) -> Result<()> {
@@ -148,7 +150,7 @@ impl Queries {
     pub fn select(&self, indices: &[usize]) -> Self {
         let columns = (0..self.columns().count()).map(|column| self.column(column));
         let values = columns.flat_map(|column| indices.iter().map(|&index| column[index])).collect();
-        Self { id: Id::default(), grid: None, values: Arc::new(values), ..*self }
+        Self { id: Id::default(), grid: None, count: indices.len(), values: Arc::new(values), ..*self }
     }
 
     pub fn id(&self) -> &Id {
@@ -172,7 +174,7 @@ impl Queries {
     }
 
     pub fn len(&self) -> usize {
-        self.values.len() / self.columns().count()
+        self.count
     }
 
     pub fn is_empty(&self) -> bool {
@@ -184,6 +186,7 @@ impl Queries {
         &self.values
     }
 
+    #[inline]
     pub fn column(&self, column: usize) -> &[f32] {
         &self.values[column * self.len()..][..self.len()]
     }

@@ -63,7 +63,7 @@ impl Scalar {
     }
 
     /// Value `index` of `bytes`. Exact, except for 64-bit integers past 2^53.
-    #[inline]
+    #[inline(always)]
     pub fn read(self, bytes: &[u8], index: usize) -> f64 {
         fn at<T: Pod>(bytes: &[u8], index: usize) -> T {
             bytemuck::pod_read_unaligned(&bytes[index * size_of::<T>()..][..size_of::<T>()])

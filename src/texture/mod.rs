@@ -84,6 +84,7 @@ impl Texture {
 
     /// The stored numbers of one texel of an uncompressed texture, with 0 in the lanes that it lacks.
     /// `slice` is z, or the index among layers and faces.
+    #[inline]
     pub fn stored(&self, level: u32, [x, y, slice]: [u32; 3]) -> [f64; 4] {
         let format = self.format();
         assert!(format.block().is_none(), "expand a compressed texture before reading its texels");
