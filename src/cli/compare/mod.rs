@@ -188,14 +188,7 @@ fn recorded_setup(shared: &Shared, view: &RecordedView) -> Result<Setup> {
     };
     let descriptor = chosen.descriptor.apply(view.descriptor);
     let descriptor_b = shared.settings.overrides_b()?.apply(descriptor);
-    Ok(Setup {
-        scene: preset.scene_for(&texture),
-        preset,
-        stored: texture.clone(),
-        texture,
-        descriptor,
-        descriptor_b,
-    })
+    Ok(Setup { scene: preset.scene_for(&texture), preset, texture, descriptor, descriptor_b })
 }
 
 fn write_picture(path: &Path, comparison: &Comparison) -> Result<()> {
