@@ -53,6 +53,9 @@ pub struct Launch {
     pub b: Option<String>,
 }
 
+/// The size that the window asks for, in points.
+const START_SIZE: [f32; 2] = [1560.0, 900.0];
+
 /// Shows the window until it is closed.
 pub fn run(launch: Launch) -> Result<()> {
     let window = Window::new(launch, preset::config_dir())?;
@@ -60,7 +63,7 @@ pub fn run(launch: Launch) -> Result<()> {
     let viewport = ViewportBuilder::default()
         .with_app_id("texelscope")
         .with_icon(icon.expect("the icon is a PNG"))
-        .with_inner_size([1560.0, 900.0])
+        .with_inner_size(START_SIZE)
         .with_min_inner_size([1080.0, 540.0]);
     // Dithering would change the pictures' pixels.
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
