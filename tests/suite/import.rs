@@ -479,3 +479,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_stored_lambda_does_not_freeze_the_descriptor_where_it_is_defined() {
+    let source = "void f() {
+        cudaTextureDesc d = {};
+        auto make = [&] { cudaCreateTextureObject(&tex, &res, &d, nullptr); };
+        d.filterMode = cudaFilterModeLinear;
+        make();
+    }";
+    let all = read(source, Language::Cpp);
+    let trusted: Vec<_> = all.iter().filter(|found| found.problems.is_empty()).collect();
+    assert!(!all.is_empty());
+    assert!(trusted.iter().all(|found| found.descriptor == zeroed("filterMode=linear")), "{all:#?}");
+}

@@ -87,6 +87,16 @@ impl Lower<'_> {
                 self.owner = owner;
                 Kind::Function(Box::new(self.at(node, body)))
             }
+            // A lambda kept for later creates its texture from values that are not known here.
+            "lambda_expression"
+                if node.parent()?.kind() != "call_expression"
+                    && ["CreateTextureObject", "TexObjectCreate"]
+                        .iter()
+                        .any(|call| self.text(node).contains(call)) =>
+            {
+                let body = Kind::Block { items: self.all(node), scoped: true };
+                Kind::Function(Box::new(self.at(node, body)))
+            }
             "lambda_expression" | "case_statement" | "catch_clause" => {
                 let body = Kind::Block { items: self.all(node), scoped: node.kind() != "case_statement" };
                 self.maybe(node, body)
