@@ -179,24 +179,21 @@ impl Sums {
             |rest: &[[f32; 4]]| [std::array::from_fn(|at| rest.get(at).copied().unwrap_or_default())];
         let ((a, rest_a), (b, rest_b)) = (a.as_chunks::<BLOCK>(), b.as_chunks::<BLOCK>());
         let (rest_a, rest_b) = (padded(rest_a), padded(rest_b));
-        pulp::Arch::new().dispatch(
-            #[inline(always)]
-            || {
-                for (a, b) in [(a, b), (&rest_a[..], &rest_b[..])] {
-                    for (a, b) in a.iter().zip(b) {
-                        let (a, b) = (a.as_flattened(), b.as_flattened());
-                        let mut over = [0u8; 4 * BLOCK];
-                        for lane in 0..4 * BLOCK {
-                            let difference = (f64::from(a[lane]) - f64::from(b[lane])).abs() * counts[lane];
-                            max[lane] = if difference > max[lane] { difference } else { max[lane] };
-                            squares[lane] += difference * difference;
-                            over[lane] = u8::from(difference > tolerance);
-                        }
-                        differing += over.as_chunks::<4>().0.iter().filter(|over| **over != [0; 4]).count();
+        fearless_simd::dispatch!(fearless_simd::Level::new(), _ => {
+            for (a, b) in [(a, b), (&rest_a[..], &rest_b[..])] {
+                for (a, b) in a.iter().zip(b) {
+                    let (a, b) = (a.as_flattened(), b.as_flattened());
+                    let mut over = [0u8; 4 * BLOCK];
+                    for lane in 0..4 * BLOCK {
+                        let difference = (f64::from(a[lane]) - f64::from(b[lane])).abs() * counts[lane];
+                        max[lane] = if difference > max[lane] { difference } else { max[lane] };
+                        squares[lane] += difference * difference;
+                        over[lane] = u8::from(difference > tolerance);
                     }
+                    differing += over.as_chunks::<4>().0.iter().filter(|over| **over != [0; 4]).count();
                 }
-            },
-        );
+            }
+        });
         Self {
             max: max.into_iter().fold(0.0, f64::max),
             squares: squares.iter().sum(),

@@ -3,9 +3,9 @@
 use bytemuck::Zeroable;
 
 use super::float::{self, Half, Single};
-use super::footprint::{Footprint, Words};
+use super::footprint::{Footprint, Texels, Words};
 use super::lanes::{InstructionSet, Lanes};
-use super::tables::SRGB;
+use super::srgb;
 use crate::Fetch;
 use crate::descriptor::{Descriptor, FilterMode};
 use crate::texture::{Layout, Scalar};
@@ -43,8 +43,8 @@ impl Field {
         }
     }
 
-    fn words(self, footprint: &Footprint) -> &Words {
-        &footprint.words[self.word]
+    fn words(self, texels: &Texels) -> &Words {
+        &texels[self.word]
     }
 
     #[inline(always)]
@@ -63,6 +63,7 @@ pub struct Sums {
     whole: Lanes<i32>,
     byte_pairs: [Lanes<u32>; 2],
     floats: float::Sums,
+    srgb: srgb::Sums,
 }
 
 pub struct Blend {
@@ -97,21 +98,27 @@ impl Blend {
         channels: &mut [Lanes<u32>; 4],
         sums: &mut Sums,
         footprints: &[Footprint],
+        texels: &[Texels],
     ) {
         if self.scalar == Scalar::U8 && self.rules == [Rule::Normalized; 4] {
-            return four_bytes(simd, channels, &mut sums.byte_pairs, footprints);
+            return four_bytes(simd, channels, &mut sums.byte_pairs, footprints, texels);
         }
-        let floats = &mut channels[..self.rules.iter().filter(|&&rule| rule == Rule::Float).count()];
+        // Channels with either of these rules come first.
+        let count = |wanted| self.rules.iter().filter(|&&rule| rule == wanted).count();
+        if count(Rule::Srgb) > 0 {
+            sums.srgb.blend(simd, &mut channels[..count(Rule::Srgb)], footprints, texels);
+        }
+        let floats = &mut channels[..count(Rule::Float)];
         match self.scalar {
-            Scalar::F16 => sums.floats.blend::<Half>(simd, floats, footprints),
-            _ => sums.floats.blend::<Single>(simd, floats, footprints),
+            Scalar::F16 => sums.floats.blend::<Half>(simd, floats, footprints, texels),
+            _ => sums.floats.blend::<Single>(simd, floats, footprints, texels),
         }
         for (channel, (output, rule)) in channels.iter_mut().zip(self.rules).enumerate() {
             let field = Field::new(self.scalar, channel);
             match rule {
                 Rule::Missing(bits) => output.fill(bits),
                 Rule::Stored => {
-                    let (words, weights) = (field.words(&footprints[0]), &footprints[0].weights);
+                    let (words, weights) = (field.words(&texels[0]), &footprints[0].weights);
                     simd.fill(
                         output,
                         #[inline(always)]
@@ -123,9 +130,10 @@ impl Blend {
                         },
                     );
                 }
-                Rule::Normalized => normalized(simd, output, &mut sums.whole, footprints, field, self.scalar),
-                Rule::Srgb => srgb(simd, output, &mut sums.whole, footprints, field),
-                Rule::Float => {}
+                Rule::Normalized => {
+                    normalized(simd, output, &mut sums.whole, footprints, texels, field, self.scalar)
+                }
+                Rule::Float | Rule::Srgb => {}
             }
         }
     }
@@ -137,12 +145,13 @@ fn normalized(
     output: &mut Lanes<u32>,
     sum: &mut Lanes<i32>,
     footprints: &[Footprint],
+    texels: &[Texels],
     field: Field,
     scalar: Scalar,
 ) {
     sum.fill(0);
-    for footprint in footprints {
-        let (words, weights) = (field.words(footprint), &footprint.weights);
+    for (footprint, texels) in footprints.iter().zip(texels) {
+        let (words, weights) = (field.words(texels), &footprint.weights);
         simd.each(
             sum,
             #[inline(always)]
@@ -176,8 +185,9 @@ fn four_bytes(
     channels: &mut [Lanes<u32>; 4],
     sums: &mut [Lanes<u32>; 2],
     footprints: &[Footprint],
+    texels: &[Texels],
 ) {
-    for (number, Footprint { weights, words, .. }) in footprints.iter().enumerate() {
+    for (number, (Footprint { weights, .. }, words)) in footprints.iter().zip(texels).enumerate() {
         let kept = if number == 0 { 0 } else { !0 };
         simd.each(
             sums,
@@ -204,46 +214,4 @@ fn four_bytes(
             }
         },
     );
-}
-
-/// For each code, its linear value, and above that how many low bits it takes from its footprint's values.
-const SRGB_ENTRIES: [i32; 256] = {
-    let mut entries = [0; 256];
-    let mut code = 1;
-    while code < 256 {
-        entries[code] = SRGB[code] | (SRGB[code | 7].ilog2() as i32 - 7) << 24;
-        code += 1;
-    }
-    entries
-};
-
-/// Table values, cut to 8 bits below the brightest in their footprint, and a sum rounded to half precision.
-fn srgb(
-    simd: InstructionSet,
-    output: &mut Lanes<u32>,
-    sum: &mut Lanes<i32>,
-    footprints: &[Footprint],
-    field: Field,
-) {
-    sum.fill(0);
-    for footprint in footprints {
-        let (words, weights) = (field.words(footprint), &footprint.weights);
-        simd.each(
-            sum,
-            #[inline(always)]
-            move |sum, lane| {
-                let mut entries = [0; 4];
-                let mut dropped = 0;
-                for (texel, entry) in entries.iter_mut().enumerate() {
-                    *entry = SRGB_ENTRIES[field.bits(words.get(texel, lane)) as usize & 255];
-                    dropped = dropped.max(if weights[texel][lane] == 0 { 0 } else { *entry >> 24 });
-                }
-                for (entry, weights) in entries.into_iter().zip(weights) {
-                    sum[lane] += weights[lane] * (entry & (-1 << dropped) & 0xff_ffff);
-                }
-            },
-        );
-    }
-    let sum = &*sum;
-    simd.fill(output, move |lane| ((sum[lane] as f32 / (1 << 24) as f32).to_bits() + (1 << 12)) & (!0 << 13));
 }

@@ -4,10 +4,9 @@ use bytemuck::Zeroable;
 
 use super::address::Axis;
 use super::blend::{Blend, Sums};
-use super::footprint::{Footprint, Grid, InLevel};
+use super::footprint::{Footprint, Grid, InLevel, Texels};
 use super::lanes::{InstructionSet, LANES, Lanes};
 use super::level::Mips;
-use super::prefetch::NextTile;
 use super::source::Source;
 use crate::descriptor::{AddressMode, Descriptor, FilterMode};
 use crate::texture::{Layout, Shape};
@@ -16,21 +15,24 @@ use crate::{Fetch, Texture};
 /// The bits of each channel of each lane.
 pub type Channels = [Lanes<u32>; 4];
 
-/// Where each lane of a tile samples.
-#[derive(Clone, Copy)]
-pub struct Taps<'a> {
-    pub position: [&'a Lanes<f32>; 3],
+/// One tap of every lane, up to the texels that it needs.
+#[derive(Zeroable)]
+#[repr(C, align(64))]
+pub struct Tap {
     /// The index among layers and faces.
-    pub slice: &'a Lanes<i32>,
-    pub mips: &'a Mips,
+    pub slice: Lanes<i32>,
+    pub mips: Mips,
+    fixed: [Lanes<i32>; 3],
+    footprints: [Footprint; 4],
     /// How many of the two levels have weight in any lane.
     pub levels: usize,
 }
 
 #[derive(Zeroable)]
+#[repr(align(64))]
 pub struct Scratch {
-    fixed: [Lanes<i32>; 3],
-    footprints: [Footprint; 4],
+    texels: [Texels; 4],
+    unsplit: Texels,
     sums: Sums,
 }
 
@@ -39,7 +41,8 @@ pub struct Filter<'a> {
     source: Source<'a>,
     blend: Blend,
     grid: Grid,
-    linear: bool,
+    /// Footprints in a level.
+    slices: usize,
 }
 
 impl<'a> Filter<'a> {
@@ -73,7 +76,7 @@ impl<'a> Filter<'a> {
                 descriptor.seamless_cubemap && linear,
                 fetch != Fetch::Gather,
             ),
-            linear,
+            slices: if layout.shape == Shape::D3 && linear { 2 } else { 1 },
         }
     }
 
@@ -82,63 +85,61 @@ impl<'a> Filter<'a> {
         2 + usize::from(self.grid.is_volume)
     }
 
-    pub fn sample(&self, channels: &mut Channels, scratch: &mut Scratch, taps: Taps, next: &mut NextTile) {
-        let count = self.load(scratch, taps);
-        next.advance();
-        self.blend.run(self.simd, channels, &mut scratch.sums, &scratch.footprints[..count]);
+    /// Finds and weighs the texels at `position`, and starts loading them.
+    pub fn locate(&self, tap: &mut Tap, position: [&Lanes<f32>; 3]) {
+        let Tap { slice, mips, fixed, footprints, levels } = tap;
+        for ((axis, fixed), coordinates) in
+            self.grid.axes[..self.axes()].iter().zip(&mut *fixed).zip(position)
+        {
+            axis.fix(self.simd, fixed, coordinates);
+        }
+        for which in 0..*levels {
+            let (level, share) = (&mips.levels[which], &mips.shares[which]);
+            let footprints = &mut footprints[which * self.slices..];
+            self.grid.locate(self.simd, footprints, InLevel { fixed, slice, level, share });
+            for footprint in &footprints[..self.slices] {
+                self.source.prefetch(footprint, level);
+            }
+        }
+    }
+
+    /// Loads and blends a located tap.
+    pub fn sample(&self, channels: &mut Channels, scratch: &mut Scratch, tap: &mut Tap) {
+        let count = self.load(scratch, tap);
+        self.blend.run(self.simd, channels, &mut scratch.sums, &tap.footprints[..count], &scratch.texels);
     }
 
     /// One `component` of the four texels that a linear filter would blend, in CUDA's order.
     pub fn gather(
         &self,
-        results: &mut Lanes<[u32; 4]>,
-        channels: &mut Channels,
+        gathered: &mut Channels,
         scratch: &mut Scratch,
-        taps: Taps,
+        tap: &mut Tap,
         component: &Lanes<f32>,
     ) {
-        self.load(scratch, taps);
-        let footprint = &mut scratch.footprints[..1];
-        for (place, texel) in [2, 3, 1, 0].into_iter().enumerate() {
+        self.load(scratch, tap);
+        let footprint = &mut tap.footprints[..1];
+        let channels = &mut [[0; LANES]; 4];
+        for (gathered, texel) in gathered.iter_mut().zip([2, 3, 1, 0]) {
             footprint[0].weights = [[0; LANES]; 4];
             footprint[0].weights[texel] = [256; LANES];
-            self.blend.run(self.simd, channels, &mut scratch.sums, footprint);
-            for lane in 0..LANES {
-                results[lane][place] = channels[(component[lane] as usize).min(3)][lane];
-            }
+            self.blend.run(self.simd, channels, &mut scratch.sums, footprint, &scratch.texels);
+            *gathered = std::array::from_fn(|lane| channels[(component[lane] as usize).min(3)][lane]);
         }
     }
 
-    /// Fills in the footprints, and returns how many there are.
-    fn load(&self, scratch: &mut Scratch, taps: Taps) -> usize {
-        let Scratch { fixed, footprints, .. } = scratch;
-        for ((axis, fixed), coordinates) in
-            self.grid.axes[..self.axes()].iter().zip(&mut *fixed).zip(taps.position)
-        {
-            axis.fix(self.simd, fixed, coordinates);
+    /// Reads each footprint's texels, and returns how many footprints there are.
+    fn load(&self, Scratch { texels, unsplit, .. }: &mut Scratch, tap: &mut Tap) -> usize {
+        let Tap { slice, mips, fixed, footprints, levels } = tap;
+        let count = *levels * self.slices;
+        for (number, (footprint, texels)) in footprints[..count].iter_mut().zip(texels).enumerate() {
+            let (which, z_step) =
+                if self.slices == 1 { (number, 0) } else { (number / 2, number as i32 % 2) };
+            let lanes = InLevel { fixed, slice, level: &mips.levels[which], share: &mips.shares[which] };
+            self.source.load(self.simd, [texels, unsplit], footprint, lanes.level, &|lane, weights| {
+                self.grid.at_edge(&lanes, lane, z_step, weights)
+            });
         }
-        let slices = if self.grid.is_volume && self.linear { 2 } else { 1 };
-        let in_level = |which: usize| InLevel {
-            fixed,
-            slice: taps.slice,
-            level: &taps.mips.levels[which],
-            share: &taps.mips.shares[which],
-        };
-        for which in 0..taps.levels {
-            let footprints = &mut footprints[which * slices..];
-            self.grid.locate(self.simd, footprints, in_level(which));
-            footprints[..slices]
-                .iter()
-                .for_each(|footprint| self.source.prefetch(footprint, &taps.mips.levels[which]));
-        }
-        for (which, footprints) in footprints.chunks_mut(slices).take(taps.levels).enumerate() {
-            let lanes = in_level(which);
-            for (z_step, footprint) in (0..).zip(footprints) {
-                self.source.load(self.simd, footprint, lanes.level, &|lane, weights| {
-                    self.grid.at_edge(&lanes, lane, z_step, weights)
-                });
-            }
-        }
-        taps.levels * slices
+        count
     }
 }

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use half::f16;
 
-use super::footprint::Footprint;
+use super::footprint::{Footprint, Texels, Words};
 use super::lanes::{EXPONENT, InstructionSet, Lanes, exp2, larger, power_of_two};
 
 /// The bits of `value`, with one NaN for all: instruction sets differ in which they make.
@@ -77,11 +77,7 @@ impl Float for Half {
 
     #[inline(always)]
     fn round(sum: f64) -> f32 {
-        let value = toward_zero(sum);
-        // A subnormal's last bit is worth as much as the smallest normal's.
-        let last_bit = larger(power_of_two(value), Self::SMALLEST_NORMAL) * exp2(-10);
-        let steps = (value.abs() * inverse_times_two(last_bit)).trunc();
-        ((0.5 * steps).ceil() * last_bit).copysign(value)
+        round_to_half(toward_zero(sum))
     }
 }
 
@@ -104,11 +100,12 @@ impl Sums {
         simd: InstructionSet,
         channels: &mut [Lanes<u32>],
         footprints: &[Footprint],
+        texels: &[Texels],
     ) {
         for (word, outputs) in channels.chunks_mut(F::PER_WORD).enumerate() {
             let mut largest = 0;
-            for (partials, footprint) in self.0.iter_mut().zip(footprints) {
-                sum_footprint::<F>(simd, partials, footprint, word);
+            for ((partials, footprint), texels) in self.0.iter_mut().zip(footprints).zip(texels) {
+                sum_footprint::<F>(simd, partials, footprint, &texels[word]);
                 let [first, last] = [&partials[0].power, &partials[F::PER_WORD - 1].power];
                 largest = largest.max(simd.max(move |lane| larger(first[lane], last[lane]).to_bits() as i32));
             }
@@ -120,7 +117,7 @@ impl Sums {
                     _ => combine::<F, 4>(simd, output, partials),
                 }
                 if largest as u32 >= F::BEYOND.to_bits() {
-                    spread_not_finite::<F>(output, footprints, word, channel);
+                    spread_not_finite::<F>(output, footprints, texels, word, channel);
                 }
             }
         }
@@ -131,9 +128,9 @@ fn sum_footprint<F: Float>(
     simd: InstructionSet,
     partials: &mut [Partial; 2],
     footprint: &Footprint,
-    word: usize,
+    words: &Words,
 ) {
-    let (words, weights) = (&footprint.words[word], &footprint.weights);
+    let weights = &footprint.weights;
     simd.each(
         partials,
         #[inline(always)]
@@ -188,20 +185,46 @@ fn combine<F: Float, const COUNT: usize>(
             for partial in &partials[..COUNT] {
                 largest = larger(largest, partial.power[lane]);
             }
-            let mut total = 0.0;
-            for partial in &partials[..COUNT] {
-                // From 2^-64 down, every sum floors alike.
-                let ratio = larger(partial.power[lane] * inverse_times_two(largest), exp2(-64));
-                let scale = ratio * exp2(27 - F::KEPT_BITS);
-                total += if F::KEPT_BITS > 14 {
-                    (f64::from(partial.high[lane] * scale) + f64::from(partial.low[lane] * scale)).floor()
+            let (mut total, mut floored) = (0.0, [0.0; 4]);
+            for (partial, floored) in partials[..COUNT].iter().zip(&mut floored) {
+                if F::KEPT_BITS > 14 {
+                    // From 2^-64 down, every sum floors alike.
+                    let scale = larger(partial.power[lane] * inverse_times_two(largest), exp2(-64));
+                    total += (f64::from(partial.high[lane] * scale) + f64::from(partial.low[lane] * scale))
+                        .floor();
                 } else {
-                    f64::from((partial.high[lane] * scale).floor())
-                };
+                    *floored =
+                        (partial.high[lane] * partial.power[lane] * (inverse_times_two(largest) * exp2(13)))
+                            .floor();
+                    total += f64::from(*floored);
+                }
+            }
+            // Two sums of halves need no f64, which has half as many lanes.
+            if F::KEPT_BITS == 14 && COUNT <= 2 {
+                return round_to_half(
+                    add_toward_zero(floored[0] + 0.0, floored[1]) * (largest * exp2(-28 - 8)),
+                )
+                .to_bits();
             }
             F::round(total * f64::from(largest) * f64::from(exp2(-28 - 8))).to_bits()
         },
     );
+}
+
+/// `value` is a sum that was truncated to an f32.
+#[inline(always)]
+fn round_to_half(value: f32) -> f32 {
+    // Adding `large` rounds to a half's last bit, subnormal or not. The lowest bit breaks ties away from zero.
+    let large = larger(power_of_two(value), Half::SMALLEST_NORMAL) * exp2(13);
+    ((f32::from_bits(value.abs().to_bits() | 1) + large) - large).copysign(value)
+}
+
+/// `a + b`, truncated toward zero. Knuth's two-sum finds which way the addition rounded.
+#[inline(always)]
+fn add_toward_zero(a: f32, b: f32) -> f32 {
+    let sum = a + b;
+    let error = (a - (sum - (sum - a))) + (b - (sum - a));
+    f32::from_bits(sum.to_bits() - u32::from(error * sum < 0.0))
 }
 
 /// Truncates to 24 significant bits.
@@ -221,13 +244,14 @@ fn inverse_times_two(power: f32) -> f32 {
 fn spread_not_finite<F: Float>(
     output: &mut Lanes<u32>,
     footprints: &[Footprint],
+    texels: &[Texels],
     word: usize,
     channel: usize,
 ) {
     for (lane, output) in output.iter_mut().enumerate() {
-        let texels = footprints.iter().flat_map(|footprint| {
+        let texels = footprints.iter().zip(texels).flat_map(|(footprint, texels)| {
             let weighted = (0..4).filter(|&texel| footprint.weights[texel][lane] != 0);
-            weighted.map(|texel| F::exact_value(footprint.words[word].get(texel, lane), channel))
+            weighted.map(|texel| F::exact_value(texels[word].get(texel, lane), channel))
         });
         if let Some(sum) = texels.filter(|value| !value.is_finite()).reduce(|sum, value| sum + value) {
             *output = canonical(sum);

@@ -18,11 +18,14 @@ pub struct Footprint {
     pub weights: [Lanes<i32>; 4],
     /// The first texel's index if the four are a square in the level. Else [`ALL_BORDER`] or [`OUTSIDE`].
     pub first: Lanes<u32>,
-    pub words: [Words; 4],
 }
 
+/// A footprint's texels, word by word.
+pub type Texels = [Words; 4];
+
 /// One 32-bit word of each lane's four texels. It keeps a row's two together, as memory does.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, bytemuck::Pod, Zeroable)]
+#[repr(C)]
 pub struct Words(pub [Lanes<[u32; 2]>; 2]);
 
 impl Words {

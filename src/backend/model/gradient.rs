@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::lanes::{InstructionSet, Lanes, exp2, larger, power_of_two, smaller};
+use super::lanes::{InstructionSet, LANES, Lanes, exp2, larger, power_of_two, smaller};
 use super::tables::LOG2;
 
 /// dPdx and dPdy of every lane: `[gradient][axis]`.
@@ -59,14 +59,13 @@ impl Lengths {
 
 /// The hardware's logarithm of each length, in 1/256.
 pub fn log2(simd: InstructionSet, level: &mut Lanes<i32>, lengths: &Lanes<f32>) {
-    simd.fill(
-        level,
-        #[inline(always)]
-        move |lane| {
-            let exponent_and_fraction = (lengths[lane].to_bits() >> 15) as i32 - (127 << 8);
-            exponent_and_fraction & !255 | i32::from(LOG2[exponent_and_fraction as usize & 255])
-        },
-    );
+    let [mut top_bits, mut fractions] = [[0; LANES]; 2];
+    simd.fill(&mut top_bits, move |lane| (lengths[lane].to_bits() >> 15) as u8);
+    simd.look_up::<0>(&mut fractions, &LOG2, &top_bits);
+    let fractions = &fractions;
+    simd.fill(level, move |lane| {
+        ((lengths[lane].to_bits() >> 23) as i32 - 127) << 8 | i32::from(fractions[lane])
+    });
 }
 
 /// `component` made finite. NaN counts as zero.
@@ -124,7 +123,9 @@ fn diagonal<const VOLUME: bool>(vector: [f32; 3]) -> f32 {
 /// The largest first.
 #[inline(always)]
 fn sorted<const VOLUME: bool>([x, y, z]: [f32; 3]) -> [f32; 3] {
-    let (big, small) = (larger(x, y), smaller(x, y));
+    // Magnitudes sort as their bits do, and the values have just been cut as bits.
+    let (big, small) =
+        (f32::from_bits(x.to_bits().max(y.to_bits())), f32::from_bits(x.to_bits().min(y.to_bits())));
     if VOLUME {
         [larger(big, z), larger(small, smaller(big, z)), smaller(small, z)]
     } else {
@@ -141,7 +142,7 @@ fn along(gradients: &Gradients, powers: [f32; 3], axis: usize, lane: usize) -> [
     let magnitude = |component: f32| cut(smaller(larger(component.abs() * powers[axis], 0.0), LONGEST));
     let (dx, dy) = (magnitude(dx), magnitude(dy));
     // The smaller operand is truncated to half the last bit of the larger.
-    let (big, small) = (larger(dx, dy), smaller(dx, dy).to_bits());
+    let (big, small) = (f32::from_bits(dx.to_bits().max(dy.to_bits())), dx.to_bits().min(dy.to_bits()));
     let gap = (big.to_bits() >> 23) - (small >> 23);
     let kept = if gap > 10 { 0 } else { small & (!0 << (DROPPED_BITS - 1) << gap) };
     let small = f32::from_bits(kept | opposed);

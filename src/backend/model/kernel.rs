@@ -4,11 +4,11 @@ use bytemuck::Zeroable;
 
 use super::anisotropy::{self, Line};
 use super::cube::{self, OnFace};
-use super::filter::{self, Channels, Filter, Taps};
+use super::filter::{self, Channels, Filter, Tap};
 use super::gradient::{self, Gradients, Lengths};
-use super::lanes::{InstructionSet, LANES, Lanes, larger, smaller, truncate};
-use super::level::{self, LevelRule, Mips};
-use super::prefetch::NextTile;
+use super::lanes::{InstructionSet, LANES, Lanes, larger, saturate, smaller};
+use super::level::{self, LevelRule};
+use super::stream;
 use crate::backend::Job;
 use crate::scene::Columns;
 use crate::texture::{Layout, Shape};
@@ -19,19 +19,20 @@ const MAX_COLUMNS: usize = 10;
 /// Stands in for the arguments that a fetch does not have.
 const ZEROS: &Lanes<f32> = &[0.0; LANES];
 
-/// What the stages hand to each other. Every field is a whole number of cache lines.
+type Arguments<'a> = [&'a Lanes<f32>; MAX_COLUMNS];
+
+/// What the stages hand to each other. Every array is a whole number of cache lines.
 #[derive(Zeroable)]
 #[repr(align(64))]
 pub struct Scratch {
+    tap: Tap,
     on_face: OnFace,
+    line: Line,
     gradients: [[Lanes<f32>; 3]; 2],
     lengths: Lengths,
-    line: Line,
+    asked_level: Lanes<i32>,
     tap_position: [Lanes<f32>; 3],
     tap_sums: [Lanes<f64>; 4],
-    slice: Lanes<i32>,
-    asked_level: Lanes<i32>,
-    mips: Mips,
     filter: filter::Scratch,
     channels: Channels,
 }
@@ -71,115 +72,128 @@ impl<'a> Kernel<'a> {
     /// Answers the queries from `first` on. `scratch` is zeroed, or was last used by this kernel.
     pub fn run(&self, results: &mut [[u32; 4]], scratch: &mut Scratch, first: usize) {
         let (tiles, rest) = results.as_chunks_mut::<LANES>();
-        let mut arguments = [ZEROS; MAX_COLUMNS];
-        let mut order = tile_order(tiles.len(), self.row_length).peekable();
-        while let Some(tile) = order.next() {
-            for (argument, column) in arguments.iter_mut().zip(&self.arguments) {
-                *argument = column[first + tile * LANES..].first_chunk().expect("every result has a query");
-            }
-            let next = order.peek().map_or(NextTile::NONE, |&next| {
-                NextTile::new(&self.arguments, first + next * LANES, &tiles[next])
-            });
-            self.tile(&mut tiles[tile], scratch, &arguments, next);
-        }
+        let columns: Vec<&[f32]> = self.arguments.iter().map(|column| &column[first..]).collect();
+        self.run_tiles(tiles, scratch, &columns);
         if !rest.is_empty() {
             let mut padded = [*ZEROS; MAX_COLUMNS];
-            for (padded, column) in padded.iter_mut().zip(&self.arguments) {
-                padded[..rest.len()].copy_from_slice(&column[first + tiles.len() * LANES..][..rest.len()]);
+            for (padded, column) in padded.iter_mut().zip(&columns) {
+                padded[..rest.len()].copy_from_slice(&column[tiles.len() * LANES..][..rest.len()]);
             }
-            let mut tile = [[0; 4]; LANES];
-            self.tile(&mut tile, scratch, &padded.each_ref(), NextTile::NONE);
-            rest.copy_from_slice(&tile[..rest.len()]);
+            let mut tile = [[[0; 4]; LANES]];
+            self.run_tiles(&mut tile, scratch, &padded.each_ref().map(|column| &column[..]));
+            rest.copy_from_slice(&tile[0][..rest.len()]);
         }
     }
 
-    fn tile(
-        &self,
-        results: &mut Lanes<[u32; 4]>,
-        scratch: &mut Scratch,
-        arguments: &[&Lanes<f32>; MAX_COLUMNS],
-        mut next: NextTile,
-    ) {
+    fn run_tiles(&self, tiles: &mut [Lanes<[u32; 4]>], scratch: &mut Scratch, columns: &[&[f32]]) {
+        let mut arguments = [ZEROS; MAX_COLUMNS];
+        let mut order = stream::tile_order(tiles.len(), self.row_length).peekable();
+        while let Some(number) = order.next() {
+            for (argument, column) in arguments.iter_mut().zip(columns) {
+                *argument = &column.as_chunks().0[number];
+            }
+            let next = order.peek().copied().unwrap_or(number);
+            let prefetch = |part| {
+                columns.iter().for_each(|column| stream::prefetch_part(column, next, part));
+                stream::prefetch_part(tiles.as_flattened(), next, part);
+            };
+            prefetch(0);
+            let tap_count = self.choose_levels(scratch, &arguments);
+            prefetch(1);
+            self.locate(scratch, &arguments, 0, tap_count);
+            prefetch(2);
+            self.finish(scratch, &arguments, tap_count);
+            prefetch(3);
+            stream::write(self.simd, &mut tiles[number], &scratch.channels);
+        }
+    }
+
+    /// The vector whose first component is the argument `first`.
+    fn vector<'b>(&self, arguments: &Arguments<'b>, first: usize) -> [&'b Lanes<f32>; 3] {
+        [0, 1, 2].map(|axis| if axis < self.columns.coordinates { arguments[first + axis] } else { ZEROS })
+    }
+
+    /// Chooses each lane's slice, levels and line of taps. Returns the most taps that any lane takes.
+    fn choose_levels(&self, scratch: &mut Scratch, arguments: &Arguments) -> i32 {
         let (simd, shape) = (self.simd, self.layout.shape);
-        let (coordinates, extra) = (self.columns.coordinates, self.columns.first_extra());
-        let vector = |first: usize| {
-            [0, 1, 2].map(|axis| if axis < coordinates { arguments[first + axis] } else { ZEROS })
-        };
-        next.advance();
-        let given = vector(0);
-        let position = if shape.is_cube() {
+        let (given, extra) = (self.vector(arguments, 0), self.columns.first_extra());
+        if shape.is_cube() {
             cube::project(simd, &mut scratch.on_face, given);
-            [&scratch.on_face.position[0], &scratch.on_face.position[1], ZEROS]
-        } else {
-            given
-        };
+        }
         if shape.is_cube() || shape.is_layered() {
             let layer = self.columns.layer().map_or(ZEROS, |column| arguments[column]);
-            self.choose_slice(&mut scratch.slice, layer, &scratch.on_face.face);
+            self.choose_slice(&mut scratch.tap.slice, layer, &scratch.on_face.face);
         }
 
         let mut tap_count = 1;
-        match self.fetch {
-            _ if self.level_rule.is_fixed() && self.most_taps == 1 => {}
-            Fetch::Base | Fetch::Gather => {}
-            Fetch::Lod => {
-                let asked = arguments[extra];
-                simd.fill(&mut scratch.asked_level, move |lane| level::quantize(asked[lane]));
-            }
-            Fetch::Grad => {
-                let gradients = [vector(extra), vector(extra + coordinates)];
-                let gradients =
-                    self.in_texture_space(&mut scratch.gradients, gradients, given, &scratch.on_face);
-                if self.most_taps == 1 {
-                    scratch.lengths.level(
-                        simd,
-                        &mut scratch.asked_level,
-                        gradients,
-                        self.layout.size,
-                        shape == Shape::D3,
-                    );
-                } else {
-                    let texels = self.layout.size.map(|side| if self.normalized { side as f32 } else { 1.0 });
-                    tap_count = scratch.line.measure(simd, gradients, texels, self.most_taps);
-                    gradient::log2(simd, &mut scratch.asked_level, &scratch.line.width);
-                }
-            }
-        }
-        next.advance();
-        let levels = self.level_rule.select(simd, &mut scratch.mips, &scratch.asked_level);
-
-        let taps = Taps { position, slice: &scratch.slice, mips: &scratch.mips, levels };
-        let Scratch { channels, filter, line, tap_position, tap_sums, .. } = scratch;
-        if self.fetch == Fetch::Gather {
-            return self.filter.gather(results, channels, filter, taps, arguments[extra]);
-        }
-        if tap_count == 1 {
-            self.filter.sample(channels, filter, taps, &mut next);
-        } else {
-            for tap in 0..tap_count {
-                for (axis, place) in tap_position.iter_mut().enumerate().take(self.filter.axes()) {
-                    line.place(simd, place, position[axis], axis, tap);
-                    if shape.is_cube() {
-                        simd.each(place, |place, lane| place[lane] = smaller(larger(place[lane], 0.0), 1.0));
-                    }
-                }
-                self.filter.sample(
-                    channels,
-                    filter,
-                    Taps { position: tap_position.each_ref(), ..taps },
-                    &mut next,
+        let is_fixed = self.level_rule.is_fixed() || matches!(self.fetch, Fetch::Base | Fetch::Gather);
+        if self.fetch == Fetch::Lod {
+            let asked = arguments[extra];
+            simd.fill(&mut scratch.asked_level, move |lane| level::quantize(asked[lane]));
+        } else if self.most_taps > 1 || !is_fixed {
+            let gradients =
+                [extra, extra + self.columns.coordinates].map(|first| self.vector(arguments, first));
+            let gradients = self.in_texture_space(&mut scratch.gradients, gradients, given, &scratch.on_face);
+            if self.most_taps == 1 {
+                scratch.lengths.level(
+                    simd,
+                    &mut scratch.asked_level,
+                    gradients,
+                    self.layout.size,
+                    shape == Shape::D3,
                 );
-                for (sum, values) in tap_sums.iter_mut().zip(&*channels) {
-                    line.add(simd, sum, values, tap);
-                }
-            }
-            for (values, sum) in channels.iter_mut().zip(&*tap_sums) {
-                line.average(simd, values, sum);
+            } else {
+                let texels = self.layout.size.map(|side| if self.normalized { side as f32 } else { 1.0 });
+                tap_count = scratch.line.measure(simd, gradients, texels, self.most_taps);
+                gradient::log2(simd, &mut scratch.asked_level, &scratch.line.width);
             }
         }
-        next.advance();
-        let [x, y, z, w] = &*channels;
-        simd.fill(results, move |lane| [x[lane], y[lane], z[lane], w[lane]]);
+        // Fixed levels are chosen once, and serve every tile.
+        if !is_fixed || scratch.tap.levels == 0 {
+            scratch.tap.levels = self.level_rule.select(simd, &mut scratch.tap.mips, &scratch.asked_level);
+        }
+        tap_count
+    }
+
+    /// Finds the texels of tap `number`.
+    fn locate(&self, scratch: &mut Scratch, arguments: &Arguments, number: i32, tap_count: i32) {
+        let Scratch { tap, on_face: OnFace { position: [u, v], .. }, line, tap_position, .. } = scratch;
+        let (simd, is_cube) = (self.simd, self.layout.shape.is_cube());
+        let centre = if is_cube { [u, v, ZEROS] } else { self.vector(arguments, 0) };
+        if tap_count == 1 {
+            return self.filter.locate(tap, centre);
+        }
+        for (axis, place) in tap_position.iter_mut().enumerate().take(self.filter.axes()) {
+            line.place(simd, place, centre[axis], axis, number);
+            if is_cube {
+                simd.each(place, |place, lane| place[lane] = smaller(larger(place[lane], 0.0), 1.0));
+            }
+        }
+        self.filter.locate(tap, tap_position.each_ref());
+    }
+
+    /// Samples the first tap, which is located, and any others. Leaves the results in `scratch.channels`.
+    fn finish(&self, scratch: &mut Scratch, arguments: &Arguments, tap_count: i32) {
+        let Scratch { channels, filter, tap, .. } = scratch;
+        if self.fetch == Fetch::Gather {
+            return self.filter.gather(channels, filter, tap, arguments[self.columns.first_extra()]);
+        }
+        self.filter.sample(channels, filter, tap);
+        if tap_count == 1 {
+            return;
+        }
+        for number in 0..tap_count {
+            if number > 0 {
+                self.locate(scratch, arguments, number, tap_count);
+                self.filter.sample(&mut scratch.channels, &mut scratch.filter, &mut scratch.tap);
+            }
+            for (sum, values) in scratch.tap_sums.iter_mut().zip(&scratch.channels) {
+                scratch.line.add(self.simd, sum, values, number);
+            }
+        }
+        for (values, sum) in scratch.channels.iter_mut().zip(&scratch.tap_sums) {
+            scratch.line.average(self.simd, values, sum);
+        }
     }
 
     /// The layer is unsigned, so a negative one is out of range too, and reads the last.
@@ -188,7 +202,7 @@ impl<'a> Kernel<'a> {
         self.simd.fill(
             slice,
             #[inline(always)]
-            move |lane| ((truncate(layer[lane]) as u32).min(last) * faces) as i32 + face[lane],
+            move |lane| ((saturate(layer[lane]) as u32).min(last) * faces) as i32 + face[lane],
         );
     }
 
@@ -215,17 +229,4 @@ impl<'a> Kernel<'a> {
         }
         changed.each_ref().map(|gradient| gradient.each_ref())
     }
-}
-
-/// Goes down a picture in strips one tile wide, so that each tile finds in the cache the texels of the
-/// one above. A list is taken in order.
-fn tile_order(count: usize, row_length: Option<usize>) -> impl Iterator<Item = usize> {
-    let row_length = row_length.unwrap_or(LANES).max(LANES);
-    (0..row_length).step_by(LANES).flat_map(move |left| {
-        let rows = (0..count * LANES).step_by(row_length);
-        rows.filter_map(move |row| {
-            let tile = (row + left).div_ceil(LANES);
-            (tile < count && tile * LANES < row + row_length).then_some(tile)
-        })
-    })
 }

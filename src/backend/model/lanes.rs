@@ -3,6 +3,9 @@
 
 use std::fmt;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
 /// Queries in a tile: enough to hide the cost of starting a stage, and few enough to stay in the L1 cache.
 pub const LANES: usize = 128;
 
@@ -10,48 +13,34 @@ pub const LANES: usize = 128;
 pub type Lanes<T> = [T; LANES];
 
 /// Vector instructions that this processor has. All of them give identical bits.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub struct InstructionSet(Kind);
-
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-enum Kind {
-    #[cfg(target_arch = "x86_64")]
-    Avx512,
-    #[cfg(target_arch = "x86_64")]
-    Avx2,
-    /// What every processor of the target has: NEON on AArch64, SSE2 on x86-64.
-    Baseline,
-}
+#[derive(Clone, Copy, Debug)]
+pub struct InstructionSet(pub(super) Level);
 
 impl InstructionSet {
     /// Those that this processor can run, the widest first. There is always one.
     pub fn available() -> Vec<Self> {
-        let mut sets = Vec::new();
+        let mut levels = Vec::new();
         #[cfg(target_arch = "x86_64")]
         {
-            use std::arch::is_x86_feature_detected as has;
-            if has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl") {
-                sets.push(Self(Kind::Avx512));
-            }
-            if has!("avx2") {
-                sets.push(Self(Kind::Avx2));
-            }
+            let best = Level::new();
+            levels.extend(best.as_avx512().map(Level::Avx512));
+            levels.extend(best.as_avx2().map(Level::Avx2));
         }
-        sets.push(Self(Kind::Baseline));
-        sets
+        levels.push(Level::baseline());
+        levels.into_iter().map(Self).collect()
     }
 
     /// Runs `step` for every lane. It vectorizes if it is `#[inline(always)]` and writes only to `output`.
     #[inline]
     pub(super) fn each<T>(self, output: &mut T, step: impl Fn(&mut T, usize)) {
         match self.0 {
-            // SAFETY: only `available` makes this value, after detecting the function's features.
+            // SAFETY: a level's token proves that the processor has its features, and these are among them.
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => unsafe { each_avx512(output, step) },
+            Level::Avx512(_) => unsafe { each_avx512(output, step) },
             // SAFETY: likewise.
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => unsafe { each_avx2(output, step) },
-            Kind::Baseline => each_baseline(output, step),
+            Level::Avx2(_) => unsafe { each_avx2(output, step) },
+            _ => each_baseline(output, step),
         }
     }
 
@@ -76,6 +65,40 @@ impl InstructionSet {
         );
         largest
     }
+
+    /// Sets each byte of `output` to `table[index >> SHIFT]`. The table is held in registers, which is many
+    /// times as fast as the gathers that a compiler would make of this.
+    pub(super) fn look_up<const SHIFT: u32>(self, output: &mut [u8], table: &[u8; 256], indices: &[u8]) {
+        dispatch!(self.0, simd => look_up::<_, SHIFT>(simd, output, table, indices));
+    }
+}
+
+#[inline(always)]
+fn look_up<S: Simd, const SHIFT: u32>(simd: S, output: &mut [u8], table: &[u8; 256], indices: &[u8]) {
+    let width = S::u8s::LEN;
+    if width < 32 {
+        // Narrow registers hold too little of the table.
+        return output
+            .iter_mut()
+            .zip(indices)
+            .for_each(|(output, index)| *output = table[usize::from(index >> SHIFT)]);
+    }
+    for (output, indices) in output.chunks_exact_mut(width).zip(indices.chunks_exact(width)) {
+        // The low bits pick from each register, and each higher bit halves the candidates.
+        let indices = S::u8s::from_slice(simd, indices) >> SHIFT;
+        let (mut found, mut count, mut bit) = ([indices; 8], (256usize >> SHIFT).div_ceil(width), width);
+        for (found, part) in found[..count].iter_mut().zip(table.chunks_exact(width)) {
+            *found = S::u8s::from_slice(simd, part).swizzle_dyn(indices & (width - 1) as u8);
+        }
+        while count > 1 {
+            let is_low = (indices & bit as u8).simd_eq(0);
+            (count, bit) = (count / 2, bit * 2);
+            for pair in 0..count {
+                found[pair] = is_low.select(found[2 * pair], found[2 * pair + 1]);
+            }
+        }
+        found[0].store_slice(output);
+    }
 }
 
 /// Defines the loop over a tile. As an argument of its own, `output` is known to alias no input.
@@ -93,7 +116,7 @@ macro_rules! tile_loop {
 
 #[cfg(target_arch = "x86_64")]
 tile_loop!(
-    #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
+    #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi")]
     each_avx512
 );
 #[cfg(target_arch = "x86_64")]
@@ -107,11 +130,11 @@ impl fmt::Display for InstructionSet {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => "AVX-512",
+            Level::Avx512(_) => "AVX-512",
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => "AVX2",
-            Kind::Baseline if cfg!(target_arch = "aarch64") => "NEON",
-            Kind::Baseline => "portable",
+            Level::Avx2(_) => "AVX2",
+            _ if cfg!(target_arch = "aarch64") => "NEON",
+            _ => "portable",
         })
     }
 }
@@ -128,13 +151,18 @@ pub fn smaller(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
-/// `value` rounded toward zero and limited to 2^30 either way. NaN gives 0.
+/// `value` rounded toward zero. NaN gives 0, and so does a magnitude of 2^31 or more.
 #[inline(always)]
 pub fn truncate(value: f32) -> i32 {
-    const LIMIT: f32 = (1 << 30) as f32;
-    let value = if value.is_nan() { 0.0 } else { smaller(larger(value, -LIMIT), LIMIT) };
+    let value = if value.abs() < exp2(31) { value } else { 0.0 };
     // SAFETY: the value is finite and fits. A saturating `as` would not vectorize.
     unsafe { value.to_int_unchecked() }
+}
+
+/// [`truncate`], limited to 2^29 either way, so that two results can be added.
+#[inline(always)]
+pub fn saturate(value: f32) -> i32 {
+    truncate(smaller(exp2(29), larger(-exp2(29), value)))
 }
 
 /// The exponent field of an f32.

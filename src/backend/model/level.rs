@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::lanes::{InstructionSet, Lanes, truncate};
+use super::lanes::{InstructionSet, Lanes, saturate};
 use crate::Fetch;
 use crate::descriptor::{Descriptor, FilterMode};
 
@@ -45,7 +45,7 @@ pub fn can_steepen(descriptor: &Descriptor, fetch: Fetch) -> bool {
 /// A level in 1/256, limited so that two of them can be added.
 #[inline(always)]
 pub fn quantize(level: f32) -> i32 {
-    truncate(level * 256.0).clamp(-1 << 29, 1 << 29)
+    saturate(level * 256.0)
 }
 
 #[derive(Clone, Copy)]

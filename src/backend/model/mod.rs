@@ -12,9 +12,10 @@ mod kernel;
 mod lanes;
 mod level;
 mod palettes;
-mod prefetch;
 mod source;
+mod srgb;
 mod standing;
+mod stream;
 mod tables;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -24,14 +25,13 @@ use rayon::prelude::*;
 
 use kernel::{Kernel, Scratch};
 pub use lanes::InstructionSet;
-use lanes::LANES;
 
 use super::{Backend, BackendKind, Identity, Job, Remarks};
 use crate::support::Resident;
 use crate::{Descriptor, Fetch, Result, Task, Texture};
 
-/// The fewest and most tiles that a thread answers between checks for cancellation.
-const BATCH_TILES: [usize; 2] = [8, 512];
+/// The fewest and most queries that a thread answers between checks for cancellation.
+const BATCH: [usize; 2] = [1 << 10, 1 << 16];
 /// Results in the smallest page of memory.
 const RESULTS_PER_PAGE: usize = 4096 / size_of::<[u32; 4]>();
 
@@ -100,8 +100,8 @@ impl Backend for Model {
     fn fetch(&self, job: &Job, results: &mut [[u32; 4]]) -> Result<Duration> {
         source::check_size(job.texture.layout())?;
         let texels = self.uncompressed(job.texture, job.task)?;
-        let tiles_per_share = results.len() / LANES / (8 * rayon::current_num_threads());
-        let batch_length = LANES * tiles_per_share.clamp(BATCH_TILES[0], BATCH_TILES[1]);
+        let share = results.len() / (8 * rayon::current_num_threads());
+        let batch_length = share.clamp(BATCH[0], BATCH[1]).next_multiple_of(lanes::LANES);
         // Fresh pages are mapped before the clock starts, as a GPU backend's output buffer is.
         results.par_chunks_mut(batch_length).for_each(|batch| {
             batch.iter_mut().step_by(RESULTS_PER_PAGE).for_each(|result| result[0] = 0);

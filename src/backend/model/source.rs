@@ -1,29 +1,34 @@
 //! The texels as the kernel reads them: in place, with the border as one more texel.
 
-use std::ops::Range;
-
 use half::f16;
 
 use super::address::SIDE_BITS;
-use super::footprint::{ALL_BORDER, Footprint, OUTSIDE, Words};
+use super::footprint::{ALL_BORDER, Footprint, OUTSIDE, Texels};
 use super::lanes::{InstructionSet, LANES, Lanes};
-use super::prefetch::prefetch;
+use super::stream::prefetch;
 use crate::descriptor::{Descriptor, stored_border};
 use crate::texture::{Format, Layout, Resource, Scalar, Texture};
 use crate::{Error, Result};
 
 const MAX_SIDE: u32 = 1 << SIDE_BITS;
-/// One lane in so many has its texels prefetched.
-const PREFETCH_STEP: usize = 8;
+/// Lanes that are loaded in one unrolled step, and that share one prefetch.
+const GROUP: usize = 8;
 
 /// Gives the four indices of a lane whose footprint is no square in its level, and may change its weights.
 type AtEdge<'a> = &'a dyn Fn(usize, &mut [Lanes<i32>; 4]) -> [u32; 4];
 
 pub struct Source<'a> {
-    levels: [&'a [u8]; 32],
+    levels: [Level<'a>; 32],
     border: [u8; 16],
     texel_bytes: usize,
-    width: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Level<'a> {
+    texels: &'a [u8],
+    /// The same from the second row on.
+    lower: &'a [u8],
+    width: u32,
 }
 
 /// Refuses a texture that the 32-bit arithmetic cannot address.
@@ -45,110 +50,139 @@ impl<'a> Source<'a> {
     /// `texture` is uncompressed.
     pub fn new(texture: &'a Texture, descriptor: &Descriptor) -> Self {
         let format = texture.format();
-        Self {
-            levels: std::array::from_fn(|level| {
-                texture.levels().get(level).map_or(&[][..], |level| level.bytes())
-            }),
-            border: border_texel(descriptor, format),
-            texel_bytes: format.lanes() * format.scalar.bytes(),
-            width: texture.layout().size[0] as usize,
-        }
+        let texel_bytes = format.lanes() * format.scalar.bytes();
+        let level = |number: usize| {
+            let texels = texture.levels().get(number).map_or(&[][..], |level| level.bytes());
+            let [width, ..] = texture.layout().level_size(number as u32);
+            Level { texels, lower: texels.get(width as usize * texel_bytes..).unwrap_or_default(), width }
+        };
+        Self { levels: std::array::from_fn(level), border: border_texel(descriptor, format), texel_bytes }
     }
 
-    /// A level's texels, and its width.
     #[inline(always)]
-    fn level(&self, level: i32) -> (&'a [u8], usize) {
-        (self.levels[level as usize], (self.width >> level).max(1))
+    fn level(&self, number: i32) -> Level<'a> {
+        self.levels[number as usize % 32]
     }
 
-    /// Starts loading the rows that some lanes read. Neighbouring lanes mostly share their cache lines.
+    /// Starts loading the rows that each group's first lane reads. Asking for every lane's is no faster.
     pub fn prefetch(&self, footprint: &Footprint, levels: &Lanes<i32>) {
-        for lane in (0..LANES).step_by(PREFETCH_STEP) {
-            let (texels, width) = self.level(levels[lane]);
-            let first =
-                texels.as_ptr().wrapping_add((footprint.first[lane] as usize).wrapping_mul(self.texel_bytes));
-            prefetch(first);
-            prefetch(first.wrapping_add(width * self.texel_bytes));
+        for lane in (0..LANES).step_by(GROUP) {
+            let (level, offset) =
+                (self.level(levels[lane]), footprint.first[lane] as usize * self.texel_bytes);
+            prefetch(level.texels.as_ptr().wrapping_add(offset));
+            prefetch(level.lower.as_ptr().wrapping_add(offset));
         }
     }
 
-    /// Reads every lane's four texels.
+    /// Reads every lane's four texels into the first of `words`. The second is room to work in.
     pub fn load(
         &self,
         simd: InstructionSet,
+        words: [&mut Texels; 2],
         footprint: &mut Footprint,
         levels: &Lanes<i32>,
         at_edge: AtEdge,
     ) {
         let load = match self.texel_bytes {
-            1 => Self::load_run::<1>,
-            2 => Self::load_run::<2>,
-            4 => Self::load_run::<4>,
-            8 => Self::load_run::<8>,
-            _ => Self::load_run::<16>,
+            1 => Self::load_texels::<1>,
+            2 => Self::load_texels::<2>,
+            4 => Self::load_texels::<4>,
+            8 => Self::load_texels::<8>,
+            _ => Self::load_texels::<16>,
         };
-        if simd.max(move |lane| levels[lane] ^ levels[0]) == 0 {
-            return load(self, footprint, 0..LANES, levels[0], at_edge);
-        }
-        let mut start = 0;
-        for run in levels.chunk_by(i32::eq) {
-            load(self, footprint, start..start + run.len(), run[0], at_edge);
-            start += run.len();
-        }
+        load(self, simd, words, footprint, levels, at_edge);
     }
 
-    /// Plain loads of texel pairs, since gather instructions are slower than that on many processors.
-    fn load_run<const BYTES: usize>(
+    fn load_texels<const BYTES: usize>(
         &self,
+        simd: InstructionSet,
+        [words, unsplit]: [&mut Texels; 2],
         footprint: &mut Footprint,
-        lanes: Range<usize>,
-        level: i32,
+        levels: &Lanes<i32>,
         at_edge: AtEdge,
     ) {
-        let (bytes, width) = self.level(level);
-        let texels = bytes.as_chunks::<BYTES>().0;
-        let lower = texels.get(width..).unwrap_or_default();
-        let upper = &texels[..lower.len()];
-        for lane in lanes.start..lanes.end.min(LANES) {
-            let first = footprint.first[lane] as usize;
-            let pair = first..first.wrapping_add(2);
-            if let (Some(upper), Some(lower)) = (upper.get(pair.clone()), lower.get(pair)) {
-                put(&mut footprint.words, 0, lane, [upper[0], upper[1]]);
-                put(&mut footprint.words, 1, lane, [lower[0], lower[1]]);
-            } else {
-                self.load_edge(footprint, lane, texels, at_edge);
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn load_edge<const BYTES: usize>(
-        &self,
-        footprint: &mut Footprint,
-        lane: usize,
-        texels: &[[u8; BYTES]],
-        at_edge: AtEdge,
-    ) {
+        // Texels of one word are loaded in place. Others are split into words afterwards.
+        let rows = as_rows::<BYTES>(if BYTES == 4 { words } else { unsplit });
+        // Most tiles lie in one level.
+        let level = self.level(levels[0]);
+        let mut left = if simd.max(move |lane| levels[lane] ^ levels[0]) == 0 {
+            load_squares(rows, &footprint.first, |_| level)
+        } else {
+            load_squares(rows, &footprint.first, |lane| self.level(levels[lane]))
+        };
         let border = &self.border.as_chunks::<BYTES>().0[0];
-        let [a, b, c, d] = match footprint.first[lane] {
-            ALL_BORDER => [*border; 4],
-            _ => at_edge(lane, &mut footprint.weights)
-                .map(|index| *texels.get(index as usize).unwrap_or(border)),
-        };
-        put(&mut footprint.words, 0, lane, [a, b]);
-        put(&mut footprint.words, 1, lane, [c, d]);
+        while left != 0 {
+            let lane = left.trailing_zeros() as usize % LANES;
+            left &= left - 1;
+            let Level { texels, width, .. } = self.level(levels[lane]);
+            let [a, b, c, d] = match footprint.first[lane] {
+                ALL_BORDER => [OUTSIDE; 4],
+                OUTSIDE => at_edge(lane, &mut footprint.weights),
+                first => [first, first + 1, first + width, first + width + 1],
+            }
+            .map(|index| *texels.as_chunks().0.get(index as usize).unwrap_or(border));
+            (rows[0][lane], rows[1][lane]) = ([a, b], [c, d]);
+        }
+        if BYTES != 4 {
+            split::<BYTES>(simd, words, as_rows(unsplit));
+        }
     }
 }
 
-#[inline(always)]
-fn put<const BYTES: usize>(words: &mut [Words; 4], row: usize, lane: usize, [left, right]: [[u8; BYTES]; 2]) {
-    for word in 0..BYTES.div_ceil(4) {
-        let read = |bytes: &[u8]| match bytes[4 * word..] {
-            [a, b, c, d, ..] => u32::from_le_bytes([a, b, c, d]),
-            [a, b] => u16::from_le_bytes([a, b]).into(),
-            _ => bytes[0].into(),
-        };
-        words[word].0[row][lane] = [read(&left), read(&right)];
+/// Loads the lanes whose footprint is a square in its level, and returns a bit for each of the others.
+/// Plain loads, since gather instructions are slower on many processors.
+#[inline(never)]
+fn load_squares<'a, const BYTES: usize>(
+    rows: &mut Rows<BYTES>,
+    firsts: &Lanes<u32>,
+    level: impl Fn(usize) -> Level<'a>,
+) -> u128 {
+    let mut left = [0u8; LANES / GROUP];
+    for (group, left) in left.iter_mut().enumerate() {
+        for member in 0..GROUP {
+            let lane = group * GROUP + member;
+            let Level { texels, lower, .. } = level(lane);
+            let pair = firsts[lane] as usize * BYTES..(firsts[lane] as usize + 2) * BYTES;
+            // Cut to one length, both rows need only one check.
+            if let (Some(upper), Some(lower)) = (texels[..lower.len()].get(pair.clone()), lower.get(pair)) {
+                rows[0][lane].as_flattened_mut().copy_from_slice(upper);
+                rows[1][lane].as_flattened_mut().copy_from_slice(lower);
+            } else {
+                std::hint::cold_path();
+                *left |= 1 << member;
+            }
+        }
+    }
+    u128::from_le_bytes(left)
+}
+
+/// The upper and the lower two texels of each lane, as memory has them.
+type Rows<const BYTES: usize> = [Lanes<[[u8; BYTES]; 2]>; 2];
+
+fn as_rows<const BYTES: usize>(room: &mut Texels) -> &mut Rows<BYTES> {
+    bytemuck::from_bytes_mut(&mut bytemuck::bytes_of_mut(room)[..size_of::<Rows<BYTES>>()])
+}
+
+/// Puts each 32-bit word of the texels in its own array, widening a texel that is smaller.
+fn split<const BYTES: usize>(simd: InstructionSet, words: &mut Texels, rows: &Rows<BYTES>) {
+    let texels: &[[u8; BYTES]; 4 * LANES] =
+        rows.as_flattened().as_flattened().try_into().expect("a lane has four texels");
+    for quarter in 0..4 {
+        // The `% 4` shows the compiler that the index is in bounds.
+        simd.each(
+            words,
+            #[inline(always)]
+            move |words, lane| {
+                let texel = (quarter % 4) * LANES + lane;
+                for (number, words) in words.iter_mut().enumerate().take(BYTES.div_ceil(4)) {
+                    words.0.as_flattened_mut().as_flattened_mut()[texel] = match texels[texel][4 * number..] {
+                        [a, b, c, d, ..] => u32::from_le_bytes([a, b, c, d]),
+                        [a, b] => u16::from_le_bytes([a, b]).into(),
+                        _ => texels[texel][0].into(),
+                    };
+                }
+            },
+        );
     }
 }
 
