@@ -7,10 +7,12 @@ pub mod exact;
 pub mod model;
 mod remarks;
 mod samples;
+mod spare;
 #[cfg(feature = "wgpu")]
 pub mod wgpu;
 mod wide;
 
+use std::any::Any;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -68,7 +70,7 @@ impl Job<'_> {
 }
 
 /// A sampler. Threads may share one: a long call lets others in between its tiles.
-pub trait Backend: Send + Sync {
+pub trait Backend: Any + Send + Sync {
     fn identity(&self) -> &Identity;
 
     /// Where its GPU sits, as `0000:01:00.0` in lower case, if the driver says.
@@ -76,7 +78,7 @@ pub trait Backend: Send + Sync {
         None
     }
 
-    /// Writes the bits of each query's four results, of [`Job::kind`], in cancellable tiles.
+    /// Overwrites `results` with the bits of each query's four, of [`Job::kind`], in cancellable tiles.
     /// Returns the time spent sampling, without upload, readback or compilation.
     fn fetch(&self, job: &Job, results: &mut [[u32; 4]]) -> Result<Duration>;
 
@@ -109,7 +111,7 @@ pub trait Backend: Send + Sync {
 
 /// Runs a job with no check of its descriptor.
 pub fn run<B: Backend + ?Sized>(backend: &B, job: &Job) -> Result<Samples> {
-    let mut words = bytemuck::zeroed_vec(job.queries.len());
+    let mut words = spare::take(job.queries.len());
     let time = if words.is_empty() { Duration::ZERO } else { backend.fetch(job, &mut words)? };
     let mut samples = Samples::from_words(job.kind(), words);
     samples.time = time;

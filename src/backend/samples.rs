@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::spare::Reused;
 use crate::descriptor::Descriptor;
 use crate::support::json;
 use crate::texture::{Format, Scalar};
@@ -34,7 +35,7 @@ impl SampleKind {
 #[derive(Clone, Debug)]
 pub struct Samples {
     kind: SampleKind,
-    words: Arc<Vec<[u32; 4]>>,
+    words: Arc<Reused>,
     /// The upper halves of 64-bit results. Empty for the other kinds.
     high_words: Arc<Vec<[u32; 4]>>,
     /// The time that the backend spent sampling, without upload, readback or compilation.
@@ -51,7 +52,7 @@ impl Samples {
     pub fn from_halves(kind: SampleKind, low: Vec<[u32; 4]>, high: Vec<[u32; 4]>) -> Self {
         let wide = matches!(kind, SampleKind::I64 | SampleKind::U64);
         assert_eq!(high.len(), if wide { low.len() } else { 0 }, "only 64-bit results have upper words");
-        Self { kind, words: Arc::new(low), high_words: Arc::new(high), time: Duration::ZERO }
+        Self { kind, words: Arc::new(Reused(low)), high_words: Arc::new(high), time: Duration::ZERO }
     }
 
     pub fn from_floats(values: Vec<[f32; 4]>) -> Self {
@@ -63,16 +64,17 @@ impl Samples {
     }
 
     pub fn len(&self) -> usize {
-        self.words.len()
+        self.words().len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.words.is_empty()
+        self.words().is_empty()
     }
 
     /// The bits of each result, or their lower halves.
+    #[inline]
     pub fn words(&self) -> &[[u32; 4]] {
-        &self.words
+        &self.words.0
     }
 
     pub fn high_words(&self) -> &[[u32; 4]] {
@@ -81,13 +83,13 @@ impl Samples {
 
     /// The results, if they are floats.
     pub fn floats(&self) -> Option<&[[f32; 4]]> {
-        (self.kind == SampleKind::F32).then(|| bytemuck::cast_slice(&self.words))
+        (self.kind == SampleKind::F32).then(|| bytemuck::cast_slice(self.words()))
     }
 
     /// One query's exact results, if they are integers.
     #[inline]
     pub fn integers(&self, index: usize) -> Option<[i128; 4]> {
-        let low = self.words[index];
+        let low = self.words()[index];
         let wide = |lane: usize| u64::from(self.high_words[index][lane]) << 32 | u64::from(low[lane]);
         match self.kind {
             SampleKind::F32 => None,
@@ -103,7 +105,7 @@ impl Samples {
     pub fn get(&self, index: usize) -> [f64; 4] {
         match self.integers(index) {
             Some(integers) => integers.map(|integer| integer as f64),
-            None => self.words[index].map(|word| f32::from_bits(word).into()),
+            None => self.words()[index].map(|word| f32::from_bits(word).into()),
         }
     }
 
@@ -111,7 +113,7 @@ impl Samples {
     pub fn text(&self, index: usize) -> [String; 4] {
         match self.integers(index) {
             Some(integers) => integers.map(|integer| integer.to_string()),
-            None => self.words[index].map(|word| format!("{:?}", f32::from_bits(word)).to_lowercase()),
+            None => self.words()[index].map(|word| format!("{:?}", f32::from_bits(word)).to_lowercase()),
         }
     }
 

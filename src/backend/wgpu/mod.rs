@@ -25,6 +25,7 @@ use rayon::prelude::*;
 use shader::Shader;
 use tiles::{Program, Scratch, Tiles};
 
+use super::spare::{self, Reused};
 use super::{Backend, BackendKind, Identity, Job, Remarks};
 use crate::descriptor::Field;
 use crate::support::Resident;
@@ -230,9 +231,9 @@ impl Wgpu {
         let Some((_, answering)) = &lanes.quads else {
             return self.run_tiles(&program, &lanes.tiles, task, results);
         };
-        let mut of_lanes = bytemuck::zeroed_vec(lanes.tiles.count);
-        let time = self.run_tiles(&program, &lanes.tiles, task, &mut of_lanes)?;
-        results.par_iter_mut().zip(answering).for_each(|(result, &lane)| *result = of_lanes[lane as usize]);
+        let mut of_lanes = Reused(spare::take(lanes.tiles.count));
+        let time = self.run_tiles(&program, &lanes.tiles, task, &mut of_lanes.0)?;
+        results.par_iter_mut().zip(answering).for_each(|(result, &lane)| *result = of_lanes.0[lane as usize]);
         Ok(time)
     }
 
