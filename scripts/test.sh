@@ -3,8 +3,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-cargo build --locked
-devices=$(cargo run --locked --quiet -- devices)
+# The tests' features differ from a plain build's, which would compile the dependencies again.
+cargo test --locked --test suite --no-run
+devices=$("${CARGO_TARGET_DIR:-target}/debug/texelscope" devices)
 declare -A skipped=()
 [[ -d ${TEXELSCOPE_TEST_DATA:-} ]] || skipped[needs_data_]="TEXELSCOPE_TEST_DATA does not name the public test files"
 grep -q '^wgpu:' <<<"$devices" || skipped[needs_adapter_]="there is no wgpu adapter"
