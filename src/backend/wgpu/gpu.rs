@@ -54,6 +54,10 @@ impl Gpu {
         // Running out of memory comes first, since it causes validation errors afterwards.
         let errors: Vec<_> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        if !errors.is_empty() {
+            // A loss makes everything invalid at once, but is reported only when the device is polled.
+            self.device.poll(wgpu::PollType::wait_indefinitely()).ok();
+        }
         self.check_alive()?;
         match errors.first() {
             None => result,

@@ -6,12 +6,9 @@ use texelscope::backend::cuda::{self, Cuda};
 use texelscope::texture::{Block, Format, Layout, Resource, Shape};
 use texelscope::{Backend, Descriptor, Error, Fetch, Queries, Result, Samples, Task, Texture};
 
+use super::stand_in::{INVALID_VALUE, LAUNCH_FAILED, OUT_OF_MEMORY};
 use super::{one_query, picture, random_texture, stand_in};
 use crate::common::texelscope;
-
-const INVALID_VALUE: i32 = 1;
-const OUT_OF_MEMORY: i32 = 2;
-const LAUNCH_FAILED: i32 = 719;
 
 fn sample(cuda: &Cuda, texture: &Texture) -> Result<Samples> {
     let shape = texture.layout().shape;

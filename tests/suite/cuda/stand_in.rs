@@ -9,6 +9,10 @@ use cudarc::driver::sys;
 
 use super::{nvidia, repository, succeed};
 
+pub const INVALID_VALUE: i32 = 1;
+pub const OUT_OF_MEMORY: i32 = 2;
+pub const LAUNCH_FAILED: i32 = 719;
+
 /// Compiles the stand-in with extra compiler `options`, and returns the folder that holds it.
 pub fn build(name: &str, options: &[&str]) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);

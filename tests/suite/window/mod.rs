@@ -3,6 +3,7 @@
 mod code;
 mod controls;
 mod desktop;
+mod devices;
 mod differences;
 mod explain;
 mod files;
@@ -10,7 +11,9 @@ mod levels;
 mod panes;
 mod random;
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{Key, Modifiers, Role};
@@ -18,6 +21,7 @@ use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, HarnessBuilder};
 use texelscope::app::panel::Shown;
 use texelscope::app::{Launch, Window, dialog, job};
+use texelscope::backend::wgpu::Wgpu;
 use texelscope::report::picture::Picture;
 
 /// Far longer than any step takes, even on a busy machine.
@@ -30,6 +34,11 @@ struct User {
 /// `file`, on the two backends that every machine has.
 fn launch(file: impl Into<PathBuf>) -> Launch {
     Launch { file: Some(file.into()), a: Some("model".into()), b: Some("exact".into()), ..Launch::default() }
+}
+
+/// A pattern, on the stand-in driver and on wgpu.
+fn on_devices() -> Launch {
+    Launch { a: Some("cuda".into()), b: Some("wgpu".into()), ..launch("pattern:checker") }
 }
 
 /// A window tall enough for every control, on a screen so coarse that its pictures are quick to sample.
@@ -112,7 +121,16 @@ impl User {
 
     #[track_caller]
     fn must_see(&self, text: &str) {
-        assert!(self.sees(text), "{text:?} is not in the window:\n{:?}", self.window.root());
+        let texts = || {
+            self.window.query_all_by_role(Role::Label).filter_map(|label| label.value()).collect::<Vec<_>>()
+        };
+        assert!(self.sees(text), "{text:?} is not in the window, which says {:?}", texts());
+    }
+
+    /// The wgpu backend that side B shows.
+    fn wgpu(&self) -> Arc<Wgpu> {
+        let backend: Arc<dyn Any + Send + Sync> = self.shown().side(1).unwrap().backend;
+        backend.downcast().ok().expect("side B is wgpu")
     }
 
     /// The bits of each side's samples.
@@ -129,7 +147,7 @@ fn is_alone() -> bool {
     }
     let config = tempfile::tempdir().unwrap();
     let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
-    alone.args(["--exact", std::thread::current().name().unwrap(), "--nocapture"]);
+    alone.args(["--exact", std::thread::current().name().unwrap(), "--include-ignored", "--nocapture"]);
     let output = alone.env(ALONE, "1").env("TEXELSCOPE_CONFIG_DIR", config.path()).output().unwrap();
     let log = String::from_utf8_lossy(&output.stderr);
     eprintln!("{log}");

@@ -7,7 +7,8 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use fastrand::Rng;
 use texelscope::app::job::INTERNAL_ERROR;
 
-use super::{User, is_alone};
+use super::{User, coarse_screen, is_alone, on_devices};
+use crate::cuda::stand_in;
 
 /// These would reach outside the test, keep the window busy for long, or need a system font.
 const AVOIDED: [&str; 7] = [
@@ -37,12 +38,17 @@ const KEYS: [Key; 14] = [
 ];
 const NUMBERS: [&str; 9] = ["0", "1", "-3", "0.5", "17", "1e30", "-1e30", "1e-30", "nan"];
 
-fn act(user: &mut User, random: &mut Rng) {
+/// Does one thing, to no control whose label starts with one of `spared`.
+fn act(user: &mut User, random: &mut Rng, spared: &[&str]) {
     let window = &user.window;
-    let usable = |label: Option<String>| !AVOIDED.contains(&label.unwrap_or_default().as_str());
+    let usable = |label: String| {
+        !AVOIDED.contains(&label.as_str()) && !spared.iter().any(|start| label.starts_with(start))
+    };
     let inputs: Vec<_> = window
         .query_all_by(|node| {
-            accessibility::is_input(node.role()) && !node.is_disabled() && usable(node.label())
+            accessibility::is_input(node.role())
+                && !node.is_disabled()
+                && usable(node.label().unwrap_or_default())
         })
         .collect();
     // An open menu comes last, and would otherwise seldom be used.
@@ -95,15 +101,25 @@ fn act(user: &mut User, random: &mut Rng) {
     assert!(!user.sees(INTERNAL_ERROR), "background work panicked");
 }
 
-/// Resident megabytes, open handles, threads and pictures on the GPU, in one and the same state.
-fn resources(user: &mut User) -> [usize; 4] {
-    user.window.key_press(Key::Escape);
-    user.window.key_press(Key::Escape);
-    user.window.run_steps(2);
-    user.window.get_by_label("Examples").click_accesskit();
-    user.window.run_steps(2);
-    user.window.query_all_by_label("The zeroed max clamp").for_each(|example| example.click_accesskit());
-    user.settles();
+/// Measures the window in one and the same state, halfway through the actions and after them.
+fn halfway_and_after<T>(mut user: User, spared: &[&str], measure: impl Fn(&User) -> T) -> [T; 2] {
+    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let mut random = Rng::with_seed(setting("TEXELSCOPE_RANDOM_SEED", 1));
+    [(); 2].map(|()| {
+        (0..setting("TEXELSCOPE_RANDOM_ACTIONS", 200) / 2).for_each(|_| act(&mut user, &mut random, spared));
+        user.window.key_press(Key::Escape);
+        user.window.key_press(Key::Escape);
+        user.window.run_steps(2);
+        user.window.get_by_label("Examples").click_accesskit();
+        user.window.run_steps(2);
+        user.window.query_all_by_label("The zeroed max clamp").for_each(|example| example.click_accesskit());
+        user.settles();
+        measure(&user)
+    })
+}
+
+/// Resident megabytes, open handles, threads and pictures on the GPU.
+fn resources(user: &User) -> [usize; 4] {
     let count = |folder| std::fs::read_dir(folder).map_or(0, Iterator::count);
     let pages = std::fs::read_to_string("/proc/self/statm")
         .ok()
@@ -118,15 +134,26 @@ fn random_actions_neither_panic_nor_leak() {
     if !is_alone() {
         return;
     }
-    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (actions, seed) = (setting("TEXELSCOPE_RANDOM_ACTIONS", 200), setting("TEXELSCOPE_RANDOM_SEED", 1));
-    let (mut user, mut random) = (User::opens("pattern:checker"), Rng::with_seed(seed));
-    let [warm, end] = [(); 2].map(|()| {
-        (0..actions / 2).for_each(|_| act(&mut user, &mut random));
-        resources(&mut user)
-    });
+    let [warm, end] = halfway_and_after(User::opens("pattern:checker"), &[], resources);
     eprintln!("megabytes, handles, threads, pictures: {warm:?} halfway, {end:?} at the end");
     // What the second half may be the first to use: a driver and its threads, or a panel and its pictures.
     let allowance = [150, 8, 16, 32];
     (0..4).for_each(|kind| assert!(end[kind] <= warm[kind] + allowance[kind]));
+}
+
+#[test]
+#[ignore = "needs a C compiler, cuda.h and a wgpu adapter"]
+fn needs_tools_random_actions_leave_no_gpu_objects() {
+    stand_in::run_leaking(|| {
+        let user = User::starts(coarse_screen(), on_devices(), None);
+        let wgpu = user.wgpu();
+        // The panes keep their backends, since a new one would start with no objects.
+        let [warm, end] = halfway_and_after(user, &["A: ", "B: ", "Show the true image"], |_| {
+            let allocations = wgpu.device().generate_allocator_report().expect("Vulkan reports").allocations;
+            [stand_in::live() as usize, allocations.len()]
+        });
+        eprintln!("CUDA handles, wgpu allocations: {warm:?} halfway, {end:?} at the end");
+        // Each action that leaked would add at least one. An open tab holds the probes of its last analysis.
+        (0..2).for_each(|kind| assert!(end[kind] <= warm[kind] + 16, "{warm:?} grew to {end:?}"));
+    });
 }
