@@ -50,6 +50,30 @@ impl Point {
     }
 }
 
+/// Points with each component in an array of its own: `[position, dx, dy][axis][point]`.
+pub(super) struct Points(pub [[[f64; Points::COUNT]; 3]; 3]);
+
+impl Points {
+    pub const COUNT: usize = 64;
+
+    pub fn get(&self, at: usize) -> Point {
+        let [position, dx, dy] = self.0.each_ref().map(|[x, y, z]| [x[at], y[at], z[at]]);
+        Point { position, dx, dy }
+    }
+
+    #[inline(always)]
+    fn of(point: impl Fn(usize) -> Point) -> Self {
+        let mut points = [[[0.0; Self::COUNT]; 3]; 3];
+        for at in 0..Self::COUNT {
+            let Point { position, dx, dy } = point(at);
+            for ([x, y, z], vector) in points.iter_mut().zip([position, dx, dy]) {
+                [x[at], y[at], z[at]] = vector;
+            }
+        }
+        Self(points)
+    }
+}
+
 /// The texels that the flat scene spreads out: a level, a panorama of a cube, or a 1D texture as a strip.
 pub(super) fn flat_size(layout: &Layout) -> [f64; 2] {
     let [width, height, _] = layout.size.map(f64::from);
@@ -63,6 +87,7 @@ pub(super) fn fit(size: [u32; 2], layout: &Layout) -> f64 {
 }
 
 /// Turns the components `a` and `b` of a vector by an angle given as its sine and cosine.
+#[inline(always)]
 fn turn(mut vector: [f64; 3], [a, b]: [usize; 2], (sin, cos): (f64, f64)) -> [f64; 3] {
     (vector[a], vector[b]) = (cos * vector[a] + sin * vector[b], cos * vector[b] - sin * vector[a]);
     vector
@@ -107,13 +132,33 @@ impl<'a> Projection<'a> {
         }
     }
 
-    #[inline(always)]
     pub fn point(&self, place: [f64; 2]) -> Point {
         if self.scene.kind == SceneKind::Cube {
             return self.look(self.view(place));
         }
-        let point = self.on_texture(place);
+        let point = self.on_texture(self.scene.kind, place);
         if self.shape.is_cube() { panorama(point) } else { point }
+    }
+
+    /// [`Self::point`] for many places. A loop that knows its scene vectorizes.
+    #[inline(always)]
+    pub fn points(&self, places: &[[f64; 2]; Points::COUNT]) -> Points {
+        use SceneKind::{Flat, Plane, Slice};
+        match self.scene.kind {
+            Flat if !self.shape.is_cube() => Points::of(
+                #[inline(always)]
+                |at| self.on_texture(Flat, places[at]),
+            ),
+            Plane if !self.shape.is_cube() => Points::of(
+                #[inline(always)]
+                |at| self.on_texture(Plane, places[at]),
+            ),
+            Slice => Points::of(
+                #[inline(always)]
+                |at| self.on_texture(Slice, places[at]),
+            ),
+            _ => Points::of(|at| self.point(places[at])),
+        }
     }
 
     /// The two numbers at `place` that a change of pan moves one for one.
@@ -123,31 +168,26 @@ impl<'a> Projection<'a> {
             let view = self.view(place).position;
             return [0, 1].map(|axis| camera.pan[axis] + (2.0 * view[axis] / camera.zoom).atan() / TAU);
         }
-        let [u, v, _] = self.on_texture(place).position;
+        let [u, v, _] = self.on_texture(self.scene.kind, place).position;
         [u, v]
     }
 
     /// `place` measured from the picture's centre, in units of the view.
+    #[inline(always)]
     fn view(&self, place: [f64; 2]) -> Point {
         let [x, y] = [0, 1].map(|axis| (place[axis] - f64::from(self.scene.size[axis]) / 2.0) * self.pixel);
         Point { position: [x, y, 0.0], dx: [self.pixel, 0.0, 0.0], dy: [0.0, self.pixel, 0.0] }
     }
 
     #[inline(always)]
-    fn on_texture(&self, place: [f64; 2]) -> Point {
+    fn on_texture(&self, kind: SceneKind, place: [f64; 2]) -> Point {
         let view = self.view(place);
         let zoom = self.scene.camera.zoom;
-        let laid = |point: Point| {
-            point.map(|vector| {
-                let [x, y, z] = turn(vector, [0, 1], self.rotation);
-                [x * self.reach, y * self.aspect * self.reach, z * self.reach]
-            })
-        };
-        let mut point = match self.scene.kind {
-            SceneKind::Flat | SceneKind::Cube => laid(view),
-            SceneKind::Slice => laid(view.map(|vector| turn(vector, [2, 1], self.tilt))),
-            SceneKind::Plane => laid(plane(view)),
-            SceneKind::Line => laid(view.map(|[x, ..]| [x, 0.0, 0.0])),
+        let mut point = match kind {
+            SceneKind::Flat | SceneKind::Cube => self.laid(view),
+            SceneKind::Slice => self.laid(view.map(|vector| turn(vector, [2, 1], self.tilt))),
+            SceneKind::Plane => self.laid(plane(view)),
+            SceneKind::Line => self.laid(view.map(|[x, ..]| [x, 0.0, 0.0])),
             SceneKind::Tunnel => {
                 let view = view.map(|vector| turn(vector, [0, 1], self.rotation));
                 tunnel(view).map(|[u, v, w]| [u, v * self.aspect * zoom, w])
@@ -158,6 +198,15 @@ impl<'a> Projection<'a> {
             point.position[axis] += centre;
         }
         point
+    }
+
+    /// Turns and zooms a point of a flat surface.
+    #[inline(always)]
+    fn laid(&self, point: Point) -> Point {
+        point.map(|vector| {
+            let [x, y, z] = turn(vector, [0, 1], self.rotation);
+            [x * self.reach, y * self.aspect * self.reach, z * self.reach]
+        })
     }
 
     /// A pinhole camera at the cube's centre, with a 90-degree field of view at zoom 1.

@@ -6,10 +6,12 @@ mod options;
 mod queries;
 mod reading;
 
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 use strum::{Display, EnumIter};
 
 pub use geometry::Point;
+use geometry::Points;
 pub use options::SceneOptions;
 pub use queries::{Columns, Fetch, Queries};
 
@@ -135,7 +137,7 @@ impl Scene {
         self.validate(layout)?;
         let [width, height] = self.grid();
         let centre =
-            |index: usize| [(index % width as usize) as f64 + 0.5, (index / width as usize) as f64 + 0.5];
+            |index: usize| [index as u32 % width, index as u32 / width].map(|at| f64::from(at) + 0.5);
         self.queries_at(layout, normalized, width as usize * height as usize, centre)?
             .with_grid([width, height])
     }
@@ -151,7 +153,7 @@ impl Scene {
         const TILE: usize = 4096;
         Queries::check_count(count)?;
         let columns = Columns::of(self.fetch, layout.shape);
-        let projection = geometry::Projection::new(self, layout);
+        let (projection, extra) = (geometry::Projection::new(self, layout), columns.first_extra());
         let scale = if normalized || layout.shape.is_cube() { [1.0; 3] } else { layout.size.map(f64::from) };
 
         let mut values = vec![0.0; count * columns.count()];
@@ -160,28 +162,37 @@ impl Scene {
             tiles.iter_mut().zip(column.chunks_mut(TILE)).for_each(|(tile, part)| tile.push(part));
         }
         tiles.into_par_iter().enumerate().for_each(|(number, mut tile)| {
-            for row in 0..tile[0].len() {
-                let point = projection.point(place(number * TILE + row));
-                let mut put = |first: usize, vector: [f64; 3]| {
+            let (length, mut places) = (tile[0].len(), [[0.0; 2]; Points::COUNT]);
+            for first in (0..length).step_by(Points::COUNT) {
+                let rows = first..length.min(first + Points::COUNT);
+                places.iter_mut().zip(rows.clone()).for_each(|(at, row)| *at = place(number * TILE + row));
+                let points = dispatch!(Level::new(), _ => projection.points(&places));
+                let vectors = if self.fetch == Fetch::Grad { 3 } else { 1 };
+                for (first_column, vector) in
+                    [0, extra, extra + columns.coordinates].into_iter().zip(&points.0[..vectors])
+                {
                     for axis in 0..columns.coordinates {
-                        tile[first + axis][row] = (vector[axis] * scale[axis]) as f32;
-                    }
-                };
-                put(0, point.position);
-                let extra = columns.first_extra();
-                match self.fetch {
-                    Fetch::Base if layout.resource == Resource::Linear => tile[0][row] = tile[0][row].floor(),
-                    Fetch::Base => {}
-                    Fetch::Lod => tile[extra][row] = self.lod.unwrap_or_else(|| point.level(layout) as f32),
-                    Fetch::Gather => tile[extra][row] = self.component as f32,
-                    Fetch::Grad => {
-                        put(extra, point.dx);
-                        put(extra + columns.coordinates, point.dy);
+                        let values = tile[first_column + axis][rows.clone()].iter_mut();
+                        values
+                            .zip(&vector[axis])
+                            .for_each(|(value, part)| *value = (part * scale[axis]) as f32);
                     }
                 }
-                if let Some(layer) = columns.layer() {
-                    tile[layer][row] = self.layer as f32;
+                if self.fetch == Fetch::Lod {
+                    for (at, level) in tile[extra][rows].iter_mut().enumerate() {
+                        *level = self.lod.unwrap_or_else(|| points.get(at).level(layout) as f32);
+                    }
                 }
+            }
+            match self.fetch {
+                Fetch::Base if layout.resource == Resource::Linear => {
+                    tile[0].iter_mut().for_each(|index| *index = index.floor())
+                }
+                Fetch::Gather => tile[extra].fill(self.component as f32),
+                _ => {}
+            }
+            if let Some(layer) = columns.layer() {
+                tile[layer].fill(self.layer as f32);
             }
         });
         Queries::from_columns(self.fetch, layout.shape, values)

@@ -148,7 +148,7 @@ impl Queries {
 
     /// A list of the queries at `indices`.
     pub fn select(&self, indices: &[usize]) -> Self {
-        let columns = (0..self.columns().count()).map(|column| self.column(column));
+        let columns = self.all_columns().into_iter();
         let values = columns.flat_map(|column| indices.iter().map(|&index| column[index])).collect();
         Self { id: Id::default(), grid: None, count: indices.len(), values: Arc::new(values), ..*self }
     }
@@ -189,6 +189,10 @@ impl Queries {
     #[inline]
     pub fn column(&self, column: usize) -> &[f32] {
         &self.values[column * self.len()..][..self.len()]
+    }
+
+    pub fn all_columns(&self) -> Vec<&[f32]> {
+        (0..self.columns().count()).map(|column| self.column(column)).collect()
     }
 
     pub fn row(&self, index: usize) -> Vec<f32> {

@@ -60,7 +60,7 @@ impl<'a> Kernel<'a> {
             layout,
             fetch,
             columns,
-            arguments: (0..columns.count()).map(|column| job.queries.column(column)).collect(),
+            arguments: job.queries.all_columns(),
             level_rule: LevelRule::new(job.effective, fetch, layout.levels),
             most_taps: anisotropy::most_taps(job.effective, layout.format, fetch),
             normalized: job.effective.normalized_coords || layout.shape.is_cube(),

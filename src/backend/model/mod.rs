@@ -25,6 +25,7 @@ use rayon::prelude::*;
 
 use kernel::{Kernel, Scratch};
 pub use lanes::InstructionSet;
+pub(crate) use source::check_size;
 
 use super::{Backend, BackendKind, Identity, Job, Remarks};
 use crate::support::Resident;
@@ -98,7 +99,7 @@ impl Backend for Model {
     }
 
     fn fetch(&self, job: &Job, results: &mut [[u32; 4]]) -> Result<Duration> {
-        source::check_size(job.texture.layout())?;
+        check_size(job.texture.layout())?;
         let texels = self.uncompressed(job.texture, job.task)?;
         let share = results.len() / (8 * rayon::current_num_threads());
         let batch_length = share.clamp(BATCH[0], BATCH[1]).next_multiple_of(lanes::LANES);
