@@ -20,7 +20,7 @@ use anisotropy::Anisotropy;
 pub use formats::Conversion;
 use gpu::Gpu;
 pub use plan::{Capabilities, Plan};
-use quads::Spacing;
+use quads::{Quads, Spacing};
 use rayon::prelude::*;
 use shader::Shader;
 use tiles::{Program, Scratch, Tiles};
@@ -182,10 +182,23 @@ impl Wgpu {
             return Ok(found);
         }
         // No lock is held here: arranging runs on rayon's threads, which may be sampling too.
-        let arranged = spacing.map(|spacing| spacing.arrange(queries));
-        let values = arranged.as_ref().map_or(queries.values(), |quads| &quads.values);
-        let tiles = Tiles::upload(&self.gpu, values, queries.columns().count(), task)?;
-        let lanes = Arc::new(Lanes { tiles, quads: spacing.zip(arranged.map(|quads| quads.lanes)) });
+        let columns = queries.all_columns();
+        let lanes = Arc::new(match spacing {
+            Some(spacing) => {
+                let quads = Quads::arrange(spacing, queries);
+                let block = |column, lane| quads.block(column, lane / 4);
+                let tiles = Tiles::upload(&self.gpu, [quads.lanes(), columns.len()], block, task)?;
+                Lanes { tiles, quads: Some((spacing, quads.answering_lanes())) }
+            }
+            None => {
+                let block =
+                    |column, lane| tiles::block(&columns[column..], [0, 1, 2, 3].map(|step| lane + step));
+                Lanes {
+                    tiles: Tiles::upload(&self.gpu, [queries.len(), columns.len()], block, task)?,
+                    quads: None,
+                }
+            }
+        });
         with_kept(&mut |kept| {
             // The plain upload and the latest arrangement stay.
             kept.retain(|old| old.quads.is_some() != spacing.is_some());

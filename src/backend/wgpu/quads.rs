@@ -11,6 +11,7 @@
 use rayon::prelude::*;
 
 use super::plan::Plan;
+use super::tiles::{self, Block};
 use crate::Queries;
 
 /// How far the spacing of a quad may be from its pixels' gradients, as a share of their length.
@@ -23,15 +24,19 @@ const LONGEST_STEP: f32 = 32.0;
 
 type Vector = [f32; 2];
 
+fn plus(a: Vector, b: Vector) -> Vector {
+    [a[0] + b[0], a[1] + b[1]]
+}
+
 fn minus(a: Vector, b: Vector) -> Vector {
     [a[0] - b[0], a[1] - b[1]]
 }
 
 #[derive(Clone, Copy)]
 struct Quad {
-    /// Four pixels, or one query four times.
-    queries: [u32; 4],
-    positions: [Vector; 4],
+    first: u32,
+    /// Whether it is four pixels, of which `first` is the top left. Else it is one query four times.
+    shared: bool,
 }
 
 /// What the arrangement depends on, besides the queries.
@@ -47,14 +52,6 @@ pub(super) struct Spacing {
     max_anisotropy: f32,
     /// Whether the driver needs Mesa 22's limit on steps and its pairs of quads.
     scans: bool,
-}
-
-/// Queries in quads.
-pub(super) struct Quads {
-    /// The lanes, one whole column after another.
-    pub values: Vec<f32>,
-    /// The lane that answers each query.
-    pub lanes: Vec<u32>,
 }
 
 impl Spacing {
@@ -95,72 +92,114 @@ impl Spacing {
         let class = |margin: f32| widths.map(|width| exponent(width * width * margin));
         (class(0.999) == class(1.001)).then(|| class(1.0))
     }
+}
 
-    pub fn arrange(&self, queries: &Queries) -> Quads {
-        let columns: Vec<&[f32]> =
-            (0..queries.columns().count()).map(|column| queries.column(column)).collect();
-        let vector = |first: usize, query: usize| [columns[first][query], columns[first + 1][query]];
-        let first_gradient = queries.columns().first_extra();
-        let steps = |query| self.steps([vector(first_gradient, query), vector(first_gradient + 2, query)]);
-        let shared = |pixels: [usize; 4]| {
-            let positions = pixels.map(|pixel| vector(0, pixel));
-            let spacing =
-                [[1, 0], [2, 0], [3, 2], [3, 1]].map(|[to, from]| minus(positions[to], positions[from]));
-            let near =
-                |(step, spacing)| self.length(minus(step, spacing)) <= SPACING_TOLERANCE * self.length(step);
-            let fits =
-                pixels.into_iter().all(|pixel| steps(pixel).into_iter().cycle().zip(spacing).all(near));
-            fits.then(|| Quad { queries: pixels.map(|pixel| pixel as u32), positions })
-        };
-        let alone = |query: usize| {
-            let (at, [across, down]) = (vector(0, query), steps(query));
-            let plus = |a: Vector, b: Vector| [a[0] + b[0], a[1] + b[1]];
-            let positions = [at, plus(at, across), plus(at, down), plus(plus(at, across), down)];
-            Quad { queries: [query as u32; 4], positions }
-        };
+/// Queries in quads.
+pub(super) struct Quads<'a> {
+    spacing: Spacing,
+    columns: Vec<&'a [f32]>,
+    first_gradient: usize,
+    width: usize,
+    quads: Vec<Quad>,
+}
 
+impl<'a> Quads<'a> {
+    pub fn arrange(spacing: Spacing, queries: &'a Queries) -> Self {
         let [width, height] =
             queries.grid().map_or([queries.len(), 1], |grid| grid.map(|side| side as usize));
-        let in_two_rows = |y: usize| {
-            let mut quads = Vec::with_capacity(width.div_ceil(2));
-            for x in (0..width).step_by(2) {
-                let pixels = [0, 1, width, width + 1].map(|offset| y * width + x + offset);
-                let inside = [true, x + 1 < width, y + 1 < height, x + 1 < width && y + 1 < height];
-                match inside[3].then(|| shared(pixels)).flatten() {
-                    Some(quad) => quads.push(quad),
-                    None => quads.extend((0..4).filter(|&lane| inside[lane]).map(|lane| alone(pixels[lane]))),
-                }
-            }
-            if self.scans { self.paired(quads) } else { quads }
-        };
-        let quads: Vec<Quad> = (0..height).into_par_iter().step_by(2).flat_map_iter(in_two_rows).collect();
+        let (columns, first_gradient) = (queries.all_columns(), queries.columns().first_extra());
+        let empty = Self { spacing, columns, first_gradient, width, quads: Vec::new() };
+        let rows = (0..height).into_par_iter().step_by(2).map(|y| empty.in_two_rows(y, height));
+        Self { quads: rows.collect::<Vec<_>>().concat(), ..empty }
+    }
 
-        let mut values = vec![[0.0; 4]; quads.len() * columns.len()];
-        for (column, values) in values.chunks_mut(quads.len()).enumerate() {
-            values.par_iter_mut().zip(&quads).for_each(|(values, quad)| {
-                *values = match column {
-                    0 | 1 => quad.positions.map(|position| position[column]),
-                    _ => quad.queries.map(|query| columns[column][query as usize]),
-                }
-            });
+    pub fn lanes(&self) -> usize {
+        4 * self.quads.len()
+    }
+
+    /// Four columns of quad `number`.
+    #[inline]
+    pub fn block(&self, first_column: usize, number: usize) -> Block {
+        let Some(&quad) = self.quads.get(number) else { return Block::default() };
+        let mut block = tiles::block(&self.columns[first_column..], self.queries(quad));
+        if first_column == 0 && !quad.shared {
+            block.iter_mut().zip(self.positions(quad)).for_each(|(lane, at)| lane[..2].copy_from_slice(&at));
         }
-        let mut lanes = vec![0; queries.len()];
-        for (index, quad) in quads.iter().enumerate().rev() {
-            for (lane, query) in quad.queries.into_iter().enumerate().rev() {
-                lanes[query as usize] = (4 * index + lane) as u32;
+        block
+    }
+
+    /// The lane that answers each query.
+    pub fn answering_lanes(&self) -> Vec<u32> {
+        let mut lanes = vec![0; self.columns[0].len()];
+        for (number, &quad) in self.quads.iter().enumerate().rev() {
+            for (lane, query) in self.queries(quad).into_iter().enumerate().rev() {
+                lanes[query] = (4 * number + lane) as u32;
             }
         }
-        Quads { values: values.into_flattened(), lanes }
+        lanes
+    }
+
+    fn in_two_rows(&self, y: usize, height: usize) -> Vec<Quad> {
+        let mut quads = Vec::with_capacity(self.width.div_ceil(2));
+        for x in (0..self.width).step_by(2) {
+            let square = Quad { first: (y * self.width + x) as u32, shared: true };
+            let (right, below) = (x + 1 < self.width, y + 1 < height);
+            if right && below && self.fits(square) {
+                quads.push(square);
+            } else {
+                let pixels = self.queries(square).into_iter().zip([true, right, below, right && below]);
+                let inside = pixels.filter(|(_, inside)| *inside);
+                quads.extend(inside.map(|(pixel, _)| Quad { first: pixel as u32, shared: false }));
+            }
+        }
+        if self.spacing.scans { self.paired(quads) } else { quads }
+    }
+
+    /// Whether four pixels are as far apart as their gradients say.
+    fn fits(&self, square: Quad) -> bool {
+        let positions = self.positions(square);
+        let gaps = [[1, 0], [2, 0], [3, 2], [3, 1]].map(|[to, from]| minus(positions[to], positions[from]));
+        let length = |vector| self.spacing.length(vector);
+        let near = |(step, gap)| length(minus(step, gap)) <= SPACING_TOLERANCE * length(step);
+        self.queries(square)
+            .into_iter()
+            .all(|pixel| self.steps(pixel).into_iter().cycle().zip(gaps).all(near))
     }
 
     /// `quads` in pairs that read one level.
     fn paired(&self, quads: Vec<Quad>) -> Vec<Quad> {
         let mut pairs = Vec::with_capacity(quads.len());
-        let mut classed = quads.into_iter().map(|quad| (self.level_class(quad.positions), quad)).peekable();
+        let class = |quad| self.spacing.level_class(self.positions(quad));
+        let mut classed = quads.into_iter().map(|quad| (class(quad), quad)).peekable();
         while let Some((class, quad)) = classed.next() {
             let partner = classed.next_if(|(next, _)| class.is_some() && *next == class);
             pairs.extend([quad, partner.map_or(quad, |(_, partner)| partner)]);
         }
         pairs
+    }
+
+    #[inline]
+    fn queries(&self, Quad { first, shared }: Quad) -> [usize; 4] {
+        let offsets = if shared { [0, 1, self.width, self.width + 1] } else { [0; 4] };
+        offsets.map(|offset| first as usize + offset)
+    }
+
+    #[inline]
+    fn positions(&self, quad: Quad) -> [Vector; 4] {
+        if quad.shared {
+            return self.queries(quad).map(|pixel| self.vector(0, pixel));
+        }
+        let (at, [across, down]) = (self.vector(0, quad.first as usize), self.steps(quad.first as usize));
+        [at, plus(at, across), plus(at, down), plus(plus(at, across), down)]
+    }
+
+    #[inline]
+    fn steps(&self, query: usize) -> [Vector; 2] {
+        self.spacing.steps([0, 2].map(|offset| self.vector(self.first_gradient + offset, query)))
+    }
+
+    #[inline]
+    fn vector(&self, first_column: usize, query: usize) -> Vector {
+        [self.columns[first_column][query], self.columns[first_column + 1][query]]
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use rayon::prelude::*;
 use wgpu::{BufferUsages as Usage, Features, TextureFormat};
 
 use super::gpu::Gpu;
@@ -31,18 +32,24 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    /// `values` is one whole column after another.
-    pub fn upload(gpu: &Gpu, values: &[f32], columns: usize, task: &Task) -> Result<Self> {
-        let (count, length) = (values.len() / columns, tile_limit(gpu));
-        let row_length = count.next_multiple_of(WORKGROUP_SIZE).min(ROW_LENGTH);
+    /// `block(first_column, first_lane)` gives four columns of four lanes, with zeros past either end.
+    pub fn upload(
+        gpu: &Gpu,
+        [count, columns]: [usize; 2],
+        block: impl Fn(usize, usize) -> Block + Sync,
+        task: &Task,
+    ) -> Result<Self> {
+        let (length, row_length) = (tile_limit(gpu), count.next_multiple_of(WORKGROUP_SIZE).min(ROW_LENGTH));
         let tile = |first: usize| {
             task.check()?;
-            let parts: Vec<&[f32]> =
-                values.chunks(count).map(|column| &column[first..count.min(first + length)]).collect();
-            let views = parts.chunks(4).map(|parts| match parts.len() {
-                1 => upload_columns::<1>(gpu, parts, row_length, TextureFormat::R32Float),
-                2 => upload_columns::<2>(gpu, parts, row_length, TextureFormat::Rg32Float),
-                _ => upload_columns::<4>(gpu, parts, row_length, TextureFormat::Rgba32Float),
+            let size = [row_length, length.min(count - first).div_ceil(row_length)];
+            let views = (0..columns).step_by(4).map(|column| {
+                let block = |lane| block(column, first + lane);
+                match columns - column {
+                    1 => upload_columns::<1>(gpu, size, TextureFormat::R32Float, block),
+                    2 => upload_columns::<2>(gpu, size, TextureFormat::Rg32Float, block),
+                    _ => upload_columns::<4>(gpu, size, TextureFormat::Rgba32Float, block),
+                }
             });
             let views = views.collect();
             gpu.finish(None)?;
@@ -53,17 +60,32 @@ impl Tiles {
     }
 }
 
-fn upload_columns<const LANES: usize>(
-    gpu: &Gpu,
-    columns: &[&[f32]],
-    row_length: usize,
-    format: TextureFormat,
-) -> wgpu::TextureView {
-    let rows = columns[0].len().div_ceil(row_length);
-    let mut texels: Vec<[f32; LANES]> = bytemuck::zeroed_vec(rows * row_length);
-    for (lane, column) in columns.iter().enumerate() {
-        texels.iter_mut().zip(*column).for_each(|(texel, value)| texel[lane] = *value);
+/// The arguments of four lanes: `[lane][column]`.
+pub(super) type Block = [[f32; 4]; 4];
+
+/// Four columns of these four queries, with zeros past either end.
+#[inline]
+pub(super) fn block(columns: &[&[f32]], queries: [usize; 4]) -> Block {
+    let mut block = [[0.0; 4]; 4];
+    for (number, column) in columns.iter().enumerate().take(4) {
+        for (lane, query) in block.iter_mut().zip(queries) {
+            lane[number] = column.get(query).copied().unwrap_or(0.0);
+        }
     }
+    block
+}
+
+fn upload_columns<const COLUMNS: usize>(
+    gpu: &Gpu,
+    [row_length, rows]: [usize; 2],
+    format: TextureFormat,
+    block: impl Fn(usize) -> Block + Sync,
+) -> wgpu::TextureView {
+    let texels: Vec<[[f32; COLUMNS]; 4]> = (0..rows * row_length / 4)
+        .into_par_iter()
+        .with_min_len(ROW_LENGTH)
+        .map(|number| block(4 * number).map(|lane| std::array::from_fn(|column| lane[column])))
+        .collect();
     let descriptor = wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: row_length as u32, height: rows as u32, depth_or_array_layers: 1 },
