@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use fearless_simd::{Level, dispatch};
 use image::ImageEncoder;
 use rayon::prelude::*;
 
@@ -68,9 +69,22 @@ impl Display {
         texture: &Texture,
         effective: &Descriptor,
     ) -> Picture {
+        let mut pixels = bytemuck::zeroed_vec(samples.len());
+        self.paint(&mut pixels, size[0], samples, texture, effective);
+        Picture { size, pixels }
+    }
+
+    /// [`Self::picture`] into the caller's `pixels`, one for each sample.
+    pub fn paint(
+        &self,
+        pixels: &mut [[u8; 4]],
+        width: u32,
+        samples: &Samples,
+        texture: &Texture,
+        effective: &Descriptor,
+    ) {
         let painter = Painter::new(self, samples.kind(), texture, effective);
-        let mut pixels: Vec<[u8; 4]> = bytemuck::zeroed_vec(samples.len());
-        let width = size[0].max(1) as usize;
+        let width = width.max(1) as usize;
         pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
             let first = y * width;
             if !samples.floats().is_some_and(|floats| painter.plain_row(row, &floats[first..][..row.len()])) {
@@ -82,7 +96,6 @@ impl Display {
                 over_checker(y, row);
             }
         });
-        Picture { size, pixels }
     }
 }
 
@@ -183,31 +196,33 @@ impl Painter {
     /// [`Self::pixel`] for a whole row, with the arithmetic apart from the look-ups so that it vectorizes.
     /// Returns false for a row that needs more care, such as one with a NaN.
     fn plain_row(&self, row: &mut [[u8; 4]], samples: &[[f32; 4]]) -> bool {
-        const BLOCK: usize = 256;
+        const BLOCK: usize = 32;
         let (black, scale) = (self.black as f32, self.scale as f32);
         let scales: [f32; 4] =
             std::array::from_fn(|lane| if Some(lane) == self.alpha_lane { scale } else { scale * self.gain });
         if self.premultiplied || self.lanes.contains(&4) || !scales.iter().all(|scale| scale.is_normal()) {
             return false;
         }
+        let scales = [scales; BLOCK];
         let (alpha_lane, opaque) = self.alpha_lane.map_or((0, 255), |lane| (lane, 0));
         let ([red, green, blue], colour_curve, alpha_curve) =
-            (self.lanes, self.colour_curve, self.alpha_curve);
-        let (mut steps, mut sums) = ([[0; 4]; BLOCK], [0.0; 4]);
+            (self.lanes.map(|lane| lane % 4), self.colour_curve, self.alpha_curve);
+        let (mut steps, mut sums) = ([[0; 4]; BLOCK], [0.0; 4 * BLOCK]);
         for (row, samples) in row.chunks_mut(BLOCK).zip(samples.chunks(BLOCK)) {
-            for (steps, sample) in steps.iter_mut().zip(samples) {
-                for lane in 0..4 {
-                    sums[lane] += sample[lane];
-                    steps[lane] = step((sample[lane] - black) * scales[lane]);
+            let lanes = samples.as_flattened().iter().zip(scales.as_flattened());
+            dispatch!(Level::new(), _ => {
+                for ((steps, sum), (value, scale)) in steps.as_flattened_mut().iter_mut().zip(&mut sums).zip(lanes) {
+                    *sum += value;
+                    *steps = step((value - black) * scale);
                 }
-            }
+            });
             for (pixel, steps) in row.iter_mut().zip(&steps) {
-                let code = |curve: &Curve, lane: usize| curve[usize::from(steps[lane % 4]) % STEPS];
+                let code = |curve: &Curve, lane: usize| curve[usize::from(steps[lane]) % STEPS];
                 *pixel = [
                     code(colour_curve, red),
                     code(colour_curve, green),
                     code(colour_curve, blue),
-                    code(alpha_curve, alpha_lane) | opaque,
+                    code(alpha_curve, alpha_lane % 4) | opaque,
                 ];
             }
         }

@@ -2,12 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use eframe::egui::ColorImage;
 use eframe::egui::mutex::Mutex;
+use eframe::egui::{Color32, ColorImage};
 use rayon::prelude::*;
 
 use crate::analysis::compare::{self, Scale, Statistics};
-
 use crate::analysis::truth::Truth;
 use crate::backend::Remarks;
 use crate::backend::exact::Exact;
@@ -198,15 +197,20 @@ fn paint(
     stride: u32,
     effective: &Descriptor,
 ) -> Arc<ColorImage> {
-    opaque(&request.display.picture(samples, thinned(scene, stride), &request.texture, effective))
+    let (size, mut pixels) = (thinned(scene, stride), bytemuck::zeroed_vec(samples.len()));
+    request.display.paint(
+        bytemuck::cast_slice_mut(&mut pixels),
+        size[0],
+        samples,
+        &request.texture,
+        effective,
+    );
+    opaque(size, pixels)
 }
 
 /// The panes' pictures have no transparency, so their bytes need no premultiplying.
-fn opaque(picture: &Picture) -> Arc<ColorImage> {
-    Arc::new(ColorImage::new(
-        picture.size.map(|side| side as usize),
-        bytemuck::pod_collect_to_vec(&picture.pixels),
-    ))
+fn opaque(size: [u32; 2], pixels: Vec<Color32>) -> Arc<ColorImage> {
+    Arc::new(ColorImage::new(size.map(|side| side as usize), pixels))
 }
 
 fn comparison(request: &Request, a: &Rendered, b: &Rendered) -> Result<Comparison> {
@@ -215,7 +219,7 @@ fn comparison(request: &Request, a: &Rendered, b: &Rendered) -> Result<Compariso
     let statistics = compare::compare(&a.samples, &b.samples, &scale, Some(tolerance))?;
     let size = thinned(&a.key.scene, a.stride);
     let picture = request.gain.map(|gain| difference([&a.samples, &b.samples], size, &scale, gain));
-    let image = picture.as_ref().map(opaque);
+    let image = picture.map(|picture| opaque(size, bytemuck::pod_collect_to_vec(&picture.pixels)));
     Ok(Comparison { keys: request.keys.clone(), stride: a.stride, statistics, image })
 }
 
