@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -79,8 +80,10 @@ impl Reference {
         let spans = |side: usize| (0..side).step_by(TILE).map(move |first| first..side.min(first + TILE));
         let tiles: Vec<_> =
             spans(height).flat_map(|ys| spans(width).map(move |xs| (xs, ys.clone()))).collect();
-        let parts: Vec<[f64; 3]> =
-            tiles.into_par_iter().map(|(xs, ys)| self.split_error(samples, light, xs, ys)).collect();
+        let parts: Vec<[f64; 3]> = tiles
+            .into_par_iter()
+            .map(|(xs, ys)| dispatch!(Level::new(), _ => self.split_error(samples, light, xs, ys)))
+            .collect();
         let count = (samples.len() * self.truth.channels()) as f64;
         let [blur, aliasing, tone] = [0, 1, 2].map(|part| {
             (parts.iter().map(|tile| tile[part]).sum::<f64>() / count).sqrt() / self.truth.peak()
@@ -89,6 +92,7 @@ impl Reference {
         Ok(Scores { psnr: -20.0 * rmse.log10(), rmse, blur, aliasing, tone })
     }
 
+    #[inline(always)]
     fn box_mean(&self, [x, y]: [usize; 2], [across, down]: [usize; 2]) -> [f64; 4] {
         let [width, height] = self.truth.grid().map(|side| side as usize);
         let (left, right) = (x.saturating_sub(across), width.min(x + across + 1));
@@ -101,47 +105,62 @@ impl Reference {
 
     /// One tile's squared error as blur, aliasing and tone. Its mean is tone. The rest is fitted with the
     /// changes that each box blur would make to the true image, in amounts of 0 or more.
+    #[inline(always)]
     fn split_error(&self, samples: &Samples, light: Light, xs: Range<usize>, ys: Range<usize>) -> [f64; 3] {
         const ERROR: usize = BOXES.len();
         let (width, channels) = (self.truth.grid()[0] as usize, self.truth.channels());
         let count = xs.len() * ys.len();
-        // The blurs' changes and then the error, each as one channel after another.
-        let mut signals = vec![vec![0.0; count * channels]; ERROR + 1];
+        // The blurs' changes and then the error. Lanes past the channels stay 0.
+        let mut signals = [[[0.0; 4]; TILE * TILE]; ERROR + 1];
         for (pixel, [x, y]) in ys.flat_map(|y| xs.clone().map(move |x| [x, y])).enumerate() {
             let truth = finite(self.truth.light_at(y * width + x));
-            for (number, signal) in signals.iter_mut().enumerate() {
-                let value = match BOXES.get(number) {
-                    Some(&reach) => self.box_mean([x, y], reach),
-                    None => finite(light.decode(samples.get(y * width + x))),
-                };
-                (0..channels).for_each(|lane| signal[lane * count + pixel] = value[lane] - truth[lane]);
+            for (signal, reach) in signals.iter_mut().zip(BOXES) {
+                signal[pixel] = minus(self.box_mean([x, y], reach), truth);
             }
+            signals[ERROR][pixel] = minus(finite(light.decode(samples.get(y * width + x))), truth);
+            signals[ERROR][pixel][channels..].fill(0.0);
         }
-        let whole = dot(&signals[ERROR], &signals[ERROR]);
-        for channel in signals.iter_mut().flat_map(|signal| signal.chunks_mut(count)) {
-            let mean = channel.iter().sum::<f64>() / count as f64;
-            channel.iter_mut().for_each(|value| *value -= mean);
+        let whole = dot(signals[ERROR].as_flattened(), signals[ERROR].as_flattened());
+        for signal in &mut signals {
+            let sum = signal
+                .iter()
+                .fold([0.0; 4], |sum, value| std::array::from_fn(|lane| sum[lane] + value[lane]));
+            let mean = sum.map(|sum| sum / count as f64);
+            signal[..count].iter_mut().for_each(|value| *value = minus(*value, mean));
         }
-        let varying = dot(&signals[ERROR], &signals[ERROR]);
-        let blur = explained(&signals[..ERROR], &signals[ERROR]).clamp(0.0, varying);
+        let [bases @ .., error] = signals.each_ref().map(|signal| signal.as_flattened());
+        let varying = dot(error, error);
+        let blur = explained(bases, error).clamp(0.0, varying);
         [blur, varying - blur, (whole - varying).max(0.0)]
     }
 }
 
+#[inline(always)]
+fn minus(a: [f64; 4], b: [f64; 4]) -> [f64; 4] {
+    std::array::from_fn(|lane| a[lane] - b[lane])
+}
+
+/// For lengths that are multiples of 8. So many separate sums vectorize.
+#[inline(always)]
 fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    let mut sums = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
+    sums.iter().sum()
 }
 
 /// How much of `target`'s squared length a mix of `bases` removes, with amounts from 0 to 2. The limit
 /// keeps a faint basis from being blown up to fit aliasing. It is least squares by coordinate descent.
-fn explained(bases: &[Vec<f64>], target: &[f64]) -> f64 {
+#[inline(always)]
+fn explained(bases: [&[f64]; BOXES.len()], target: &[f64]) -> f64 {
     const COUNT: usize = BOXES.len();
     let mut products = [[0.0; COUNT]; COUNT];
     for (row, column) in (0..COUNT).flat_map(|row| (0..=row).map(move |column| (row, column))) {
-        products[row][column] = dot(&bases[row], &bases[column]);
+        products[row][column] = dot(bases[row], bases[column]);
         products[column][row] = products[row][column];
     }
-    let pulls: Vec<f64> = bases.iter().map(|base| dot(base, target)).collect();
+    let pulls = bases.map(|base| dot(base, target));
     let mut amounts = [0.0; COUNT];
     for index in (0..FIT_ROUNDS).flat_map(|_| 0..COUNT).filter(|&index| products[index][index] > 0.0) {
         let step = (pulls[index] - dot(&products[index], &amounts)) / products[index][index];

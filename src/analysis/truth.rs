@@ -10,8 +10,9 @@ use rayon::prelude::*;
 use super::compare::Scale;
 use crate::backend::SampleKind;
 use crate::backend::exact::Exact;
-use crate::descriptor::{self, FilterMode};
-use crate::texture::{Content, Resource, srgb};
+use crate::backend::model::{self, Model};
+use crate::descriptor::{self, AddressMode, FilterMode};
+use crate::texture::{Content, Resource, Scalar, srgb};
 use crate::{Backend, Descriptor, Error, Fetch, Result, Samples, Scene, Task, Texture};
 
 /// The largest picture: 4096x4096 pixels.
@@ -24,7 +25,7 @@ const POINTS_PER_TEXEL: f32 = 4.0;
 /// It stops once its standard error is under this share of the peak.
 const TARGET_ERROR: f64 = 1.0 / 1000.0;
 /// Points fetched in one call.
-const BATCH: usize = 1 << 18;
+const BATCH: usize = 1 << 20;
 
 /// Converts between one descriptor's samples and linear light, or for data the normalized value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,14 +51,15 @@ impl Light {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn decode(&self, sample: [f64; 4]) -> [f64; 4] {
-        let mut light = if self.unit == 1.0 { sample } else { sample.map(|value| value / self.unit) };
-        for value in &mut light[..self.encoded_lanes] {
-            let tabled = (0.0..=1.0).contains(value);
-            *value = if tabled { CURVE[(*value * 65535.0 + 0.5) as usize] } else { srgb::to_linear(*value) };
-        }
-        light
+        let [x, y, z, w] = if self.unit == 1.0 { sample } else { sample.map(|value| value / self.unit) };
+        let decode = |lane: usize, value: f64| match value {
+            _ if lane >= self.encoded_lanes => value,
+            0.0..=1.0 => CURVE[usize::from((value * 65535.0 + 0.5) as u16)],
+            _ => srgb::to_linear(value),
+        };
+        [decode(0, x), decode(1, y), decode(2, z), decode(3, w)]
     }
 
     /// The peak of `scale`, which is for the same samples, after decoding.
@@ -82,9 +84,34 @@ struct Pixel {
     enough: f32,
 }
 
+/// How the texel at a point is fetched, and brought to linear light.
+struct Reader {
+    backend: Box<dyn Backend>,
+    descriptor: Descriptor,
+    light: Light,
+}
+
+impl Reader {
+    /// The model reads the same texels as `exact`, many times as fast. It does not serve where NVIDIA's
+    /// values are its own: the border, BC palettes, signed bytes and the sRGB table.
+    fn new(texture: &Texture, surface: Descriptor, light: Light) -> Self {
+        let format = texture.format();
+        let has_border = surface.address_mode.contains(&AddressMode::Border);
+        let own_values = has_border || format.block().is_some() || format.scalar == Scalar::I8;
+        if own_values || model::check_size(texture.layout()).is_err() {
+            return Self { backend: Box::new(Exact::new()), descriptor: surface, light };
+        }
+        Self {
+            backend: Box::new(Model::new()),
+            descriptor: Descriptor { srgb: false, ..surface },
+            light: Light { encoded_lanes: light.encoded_lanes.max(surface.srgb_lanes(format)), ..light },
+        }
+    }
+}
+
 /// A true image on its way. Call [`Self::refine`] until it returns false.
 pub struct Truth {
-    exact: Exact,
+    reader: Reader,
     texture: Texture,
     scene: Scene,
     descriptor: Descriptor,
@@ -143,7 +170,7 @@ impl Truth {
         }
         let (light, scale) = (Light::of(texture, &effective), Scale::of(texture, &effective, Fetch::Base));
         Ok(Self {
-            exact: Exact::new(),
+            reader: Reader::new(texture, Self::surface(&effective), light),
             texture: texture.clone(),
             scene: Scene { fetch: Fetch::Base, ..*scene },
             descriptor: Self::surface(&effective),
@@ -173,24 +200,31 @@ impl Truth {
             pixel.points as f32 >= pixel.enough
                 && f64::from(pixel.spread) <= allowed * f64::from(pixel.points).powi(2)
         };
-        let (light, channels, passes) = (self.light, self.channels, self.passes);
+        let (light, channels, passes) = (self.reader.light, self.channels, self.passes);
         let mut open: Vec<(usize, &mut Pixel)> =
-            self.pixels.iter_mut().enumerate().filter(|(_, pixel)| !settled(pixel)).collect();
+            self.pixels.par_iter_mut().enumerate().filter(|(_, pixel)| !settled(pixel)).collect();
         let batches = open.len().div_ceil(BATCH / added);
         for (number, batch) in open.chunks_mut(BATCH / added).enumerate() {
             let fraction = (passes as f32 + number as f32 / batches as f32) / PASSES.len() as f32;
             task.report("Integrating the true image", fraction)?;
-            let squares: Vec<Square> = batch.iter().map(|(at, _)| Square::new(*at, width)).collect();
-            let place = |index: usize| squares[index / added].place(done + (index % added) as u32);
+            let squares: Vec<Square> = batch.par_iter().map(|(at, _)| Square::new(*at, width)).collect();
+            let place = |index: usize| {
+                let (index, added) = (index as u32, added as u32);
+                squares[(index / added) as usize].place(done + index % added)
+            };
             let normalized = self.descriptor.normalized_coords;
             let queries =
                 self.scene.queries_at(self.texture.layout(), normalized, batch.len() * added, place)?;
-            let samples = self.exact.sample_in(task, &self.texture, &self.descriptor, &queries)?;
+            let samples =
+                self.reader.backend.sample_in(task, &self.texture, &self.reader.descriptor, &queries)?;
             batch.par_iter_mut().enumerate().for_each(|(index, (_, pixel))| {
-                pixel.add(
-                    (index * added..(index + 1) * added).map(|point| light.decode(samples.get(point))),
-                    channels,
-                );
+                let points = index * added..(index + 1) * added;
+                match samples.floats() {
+                    Some(floats) => {
+                        pixel.add(floats[points].iter().map(|point| point.map(f64::from)), light, channels)
+                    }
+                    None => pixel.add(points.map(|point| samples.get(point)), light, channels),
+                }
             });
         }
         self.passes += 1;
@@ -243,18 +277,24 @@ impl Truth {
 }
 
 impl Pixel {
-    /// Welford's running mean and spread.
-    fn add(&mut self, values: impl Iterator<Item = [f64; 4]>, channels: usize) {
-        let before = self.mean;
-        for value in values {
+    /// Sums distances from the mean so far, which keeps the spread precise.
+    #[inline]
+    fn add(&mut self, samples: impl Iterator<Item = [f64; 4]>, light: Light, channels: usize) {
+        let (before, mut sums, mut squares) = (self.mean, [0.0; 4], [0.0; 4]);
+        for sample in samples {
+            let value = light.decode(sample);
             self.points += 1;
-            let share = 1.0 / f64::from(self.points);
-            for (mean, value) in self.mean.iter_mut().zip(value).take(channels) {
+            for lane in 0..4 {
                 // Equal values change nothing, which keeps a pixel of infinities from turning NaN.
-                let step = if value == *mean { 0.0 } else { value - *mean };
-                *mean += step * share;
-                self.spread += (step * step * (1.0 - share)) as f32;
+                let step = if value[lane] == before[lane] { 0.0 } else { value[lane] - before[lane] };
+                sums[lane] += step;
+                squares[lane] += step * step;
             }
+        }
+        for lane in 0..channels {
+            let shift = sums[lane] / f64::from(self.points);
+            self.mean[lane] += shift;
+            self.spread += (squares[lane] - sums[lane] * shift) as f32;
         }
         self.change = (0..channels).map(|lane| (self.mean[lane] - before[lane]).powi(2)).sum::<f64>() as f32;
     }
@@ -274,6 +314,7 @@ impl Square {
     }
 
     /// Point `number` of Sobol's sequence, which stratifies every power of two.
+    #[inline]
     fn place(&self, number: u32) -> [f64; 2] {
         // The second dimension is the index times Pascal's triangle modulo 2.
         let steps = [(1, 0x55), (2, 0x33), (4, 0x0f)];

@@ -84,15 +84,19 @@ impl Texture {
 
     /// The stored numbers of one texel of an uncompressed texture, with 0 in the lanes that it lacks.
     /// `slice` is z, or the index among layers and faces.
-    #[inline]
+    #[inline(always)]
     pub fn stored(&self, level: u32, [x, y, slice]: [u32; 3]) -> [f64; 4] {
         let format = self.format();
         assert!(format.block().is_none(), "expand a compressed texture before reading its texels");
         let [width, height, _] = self.layout.level_size(level).map(|side| side as usize);
         let first = ((slice as usize * height + y as usize) * width + x as usize) * format.lanes();
         let bytes = self.levels[level as usize].bytes();
-        std::array::from_fn(
-            |lane| if lane < format.lanes() { format.scalar.read(bytes, first + lane) } else { 0.0 },
-        )
+        let mut numbers = [0.0; 4];
+        for (lane, number) in numbers.iter_mut().enumerate() {
+            if lane < format.lanes() {
+                *number = format.scalar.read(bytes, first + lane);
+            }
+        }
+        numbers
     }
 }

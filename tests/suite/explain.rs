@@ -283,3 +283,30 @@ fn sweep_ranks_by_default_and_compares_with_a_side_b() {
     let compared = run_json("sweep pattern:checker -a model -b exact --size 48x32 --vary filterMode");
     assert!(compared["rows"][0]["rmse"].as_f64().unwrap() >= compared["rows"][1]["rmse"].as_f64().unwrap());
 }
+
+/// A border on an axis that the texture lacks changes no texel, but has them read by `exact`.
+#[test]
+fn the_true_image_is_the_same_whichever_backend_reads_its_texels() {
+    for format in ["uchar4", "uchar2", "uchar", "ushort4", "short", "half2", "float", "uint"] {
+        let mut texture = noise(Layout::new(format.parse().unwrap(), Shape::D2, [32, 16, 1]));
+        let scene = Scene { size: [24, 16], ..Scene::for_layout(texture.layout()) };
+        for (content, settings) in [
+            (Content::Srgb, "sRGB=true"),
+            (Content::Srgb, "sRGB=false addressMode=mirror"),
+            (Content::Data, "sRGB=true addressMode=clamp normalizedCoords=false"),
+            (Content::Data, "readMode=elementType filterMode=point mipmapFilterMode=point"),
+        ] {
+            texture.meaning.content = content;
+            let [quick, plain] = ["", "addressMode[2]=border"].map(|border| {
+                let descriptor = descriptor(&texture, &format!("{settings} {border}"));
+                Truth::render(&Task::default(), &texture, &descriptor, &scene).unwrap().samples()
+            });
+            for pixel in 0..plain.len() {
+                let pairs = quick.get(pixel).into_iter().zip(plain.get(pixel));
+                // `exact` rounds each decoded texel to an f32.
+                let near = |(a, b): (f64, f64)| (a - b).abs() <= 1e-6 * b.abs().max(1.0);
+                assert!(pairs.clone().all(near), "{format}, {settings}: {:?}", pairs.collect::<Vec<_>>());
+            }
+        }
+    }
+}
