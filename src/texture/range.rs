@@ -1,5 +1,6 @@
 use bytemuck::Pod;
 use half::f16;
+use num_traits::{AsPrimitive, Bounded};
 use rayon::prelude::*;
 
 use super::{Scalar, Texture, bc};
@@ -19,32 +20,33 @@ impl Texture {
 
     fn scan(&self) -> [f64; 2] {
         match self.format().scalar {
-            Scalar::I8 => self.scan_as::<i8>(f64::from),
-            Scalar::U8 => self.scan_as::<u8>(f64::from),
-            Scalar::I16 => self.scan_as::<i16>(f64::from),
-            Scalar::U16 => self.scan_as::<u16>(f64::from),
-            Scalar::I32 => self.scan_as::<i32>(f64::from),
-            Scalar::U32 => self.scan_as::<u32>(f64::from),
-            Scalar::I64 => self.scan_as::<i64>(|value| value as f64),
-            Scalar::U64 => self.scan_as::<u64>(|value| value as f64),
-            Scalar::F16 => self.scan_as::<f16>(f64::from),
-            Scalar::F32 => self.scan_as::<f32>(f64::from),
+            Scalar::I8 => self.scan_as::<i8>(),
+            Scalar::U8 => self.scan_as::<u8>(),
+            Scalar::I16 => self.scan_as::<i16>(),
+            Scalar::U16 => self.scan_as::<u16>(),
+            Scalar::I32 => self.scan_as::<i32>(),
+            Scalar::U32 => self.scan_as::<u32>(),
+            Scalar::I64 => self.scan_as::<i64>(),
+            Scalar::U64 => self.scan_as::<u64>(),
+            Scalar::F16 => self.scan_as::<f16>(),
+            Scalar::F32 => self.scan_as::<f32>(),
         }
     }
 
-    fn scan_as<T: Pod + Sync>(&self, widen: impl Fn(T) -> f64 + Sync) -> [f64; 2] {
+    fn scan_as<T: Pod + Sync + PartialOrd + Bounded + AsPrimitive<f64>>(&self) -> [f64; 2] {
+        const LANES: usize = 64;
         let padded = self.format().channels == 3;
         let of_chunk = |chunk: &[T]| {
-            // Four running ranges keep the comparisons independent, and set the padding lane apart.
-            let mut ranges = [EMPTY; 4];
-            for group in chunk.chunks(4) {
-                for ([low, high], &value) in ranges.iter_mut().zip(group) {
-                    let value = widen(value);
-                    *low = if value < *low && value > f64::NEG_INFINITY { value } else { *low };
-                    *high = if value > *high && value < f64::INFINITY { value } else { *high };
+            // Many running ranges vectorize, and set the padding apart. The type's bounds are finite.
+            let (mut lows, mut highs) = ([T::max_value(); LANES], [T::min_value(); LANES]);
+            for group in chunk.chunks(LANES) {
+                for ((low, high), &value) in lows.iter_mut().zip(&mut highs).zip(group) {
+                    *low = if value < *low && value >= T::min_value() { value } else { *low };
+                    *high = if value > *high && value <= T::max_value() { value } else { *high };
                 }
             }
-            ranges[..if padded { 3 } else { 4 }].iter().copied().fold(EMPTY, union)
+            let counted = (0..LANES).filter(|&lane| lows[lane] <= highs[lane] && !(padded && lane % 4 == 3));
+            counted.map(|lane| [lows[lane].as_(), highs[lane].as_()]).fold(EMPTY, union)
         };
         self.levels[0].values().par_chunks(1 << 16).map(of_chunk).reduce(|| EMPTY, union)
     }

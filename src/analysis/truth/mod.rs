@@ -3,8 +3,9 @@
 //! Texels count as squares of one colour, so a picture at 1:1 equals its file. Of the descriptor, only
 //! what says which surface is seen matters: addressing, the border, and how texels are decoded.
 
-use std::sync::LazyLock;
+mod light;
 
+pub use light::Light;
 use rayon::prelude::*;
 
 use super::compare::Scale;
@@ -12,7 +13,7 @@ use crate::backend::SampleKind;
 use crate::backend::exact::Exact;
 use crate::backend::model::{self, Model};
 use crate::descriptor::{self, AddressMode, FilterMode};
-use crate::texture::{Content, Resource, Scalar, srgb};
+use crate::texture::{Resource, Scalar};
 use crate::{Backend, Descriptor, Error, Fetch, Result, Samples, Scene, Task, Texture};
 
 /// The largest picture: 4096x4096 pixels.
@@ -26,52 +27,6 @@ const POINTS_PER_TEXEL: f32 = 4.0;
 const TARGET_ERROR: f64 = 1.0 / 1000.0;
 /// Points fetched in one call.
 const BATCH: usize = 1 << 20;
-
-/// Converts between one descriptor's samples and linear light, or for data the normalized value.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Light {
-    /// The sample that stands for 1.
-    unit: f64,
-    /// The leading lanes that are still on the sRGB curve.
-    encoded_lanes: usize,
-}
-
-/// The sRGB curve at each 16-bit code, and so at each 8-bit one.
-static CURVE: LazyLock<Vec<f64>> =
-    LazyLock::new(|| (0..=u16::MAX).map(|code| srgb::to_linear(f64::from(code) / 65535.0)).collect());
-
-impl Light {
-    pub fn of(texture: &Texture, effective: &Descriptor) -> Self {
-        let (format, meaning) = (texture.format(), texture.meaning);
-        let encoded = meaning.content == Content::Srgb && effective.srgb_lanes(format) == 0;
-        let colour_lanes = meaning.alpha_lane(format.channels).unwrap_or(format.channels.into());
-        Self {
-            unit: if effective.reads_integers(format) { format.scalar.full_scale() } else { 1.0 },
-            encoded_lanes: if encoded { colour_lanes } else { 0 },
-        }
-    }
-
-    #[inline(always)]
-    pub fn decode(&self, sample: [f64; 4]) -> [f64; 4] {
-        let [x, y, z, w] = if self.unit == 1.0 { sample } else { sample.map(|value| value / self.unit) };
-        let decode = |lane: usize, value: f64| match value {
-            _ if lane >= self.encoded_lanes => value,
-            0.0..=1.0 => CURVE[usize::from((value * 65535.0 + 0.5) as u16)],
-            _ => srgb::to_linear(value),
-        };
-        [decode(0, x), decode(1, y), decode(2, z), decode(3, w)]
-    }
-
-    /// The peak of `scale`, which is for the same samples, after decoding.
-    pub fn peak(&self, scale: &Scale) -> f64 {
-        scale.peak / self.unit
-    }
-
-    fn encode(&self, mut light: [f64; 4]) -> [f64; 4] {
-        light[..self.encoded_lanes].iter_mut().for_each(|value| *value = srgb::from_linear(*value));
-        light.map(|value| value * self.unit)
-    }
-}
 
 #[derive(Clone, Copy, Default)]
 struct Pixel {
@@ -104,7 +59,7 @@ impl Reader {
         Self {
             backend: Box::new(Model::new()),
             descriptor: Descriptor { srgb: false, ..surface },
-            light: Light { encoded_lanes: light.encoded_lanes.max(surface.srgb_lanes(format)), ..light },
+            light: light.also_decoding(surface.srgb_lanes(format)),
         }
     }
 }
