@@ -493,3 +493,70 @@ fn a_stored_lambda_does_not_freeze_the_descriptor_where_it_is_defined() {
     assert!(!all.is_empty());
     assert!(trusted.iter().all(|found| found.descriptor == zeroed("filterMode=linear")), "{all:#?}");
 }
+
+#[test]
+fn a_macro_means_what_its_text_does() {
+    for (macros, statement, expected) in [
+        (
+            "#define TOP 10\n#define N TOP + 1 // levels",
+            "d.maxMipmapLevelClamp = N / 2;",
+            "maxMipmapLevelClamp=10",
+        ),
+        ("#define N 4+4\n#define ALIAS N", "d.maxAnisotropy = ALIAS*2;", "maxAnisotropy=12"),
+        ("#define N 4+4\n#define TWICE (N * 2)", "d.maxAnisotropy = 1 + TWICE;", "maxAnisotropy=13"),
+        (
+            "#define N 3 - 1",
+            "d.mipmapLevelBias = -N; d.maxAnisotropy = N;",
+            "mipmapLevelBias=-4 maxAnisotropy=2",
+        ),
+        ("#define LINEAR d.filterMode = cudaFilterModeLinear", "LINEAR;", "filterMode=linear"),
+        ("#define BOTH d.sRGB = 1; \\\n d.normalizedCoords = 1;", "BOTH;", "sRGB=1 normalizedCoords=1"),
+        ("#define TAPS(n) d.maxAnisotropy = n * 2", "TAPS(1 + 3);", "maxAnisotropy=7"),
+    ] {
+        let source = format!("{macros}\nvoid f() {{ cudaTextureDesc d = {{}}; {statement} }}");
+        assert_clean(&source, Language::Cpp, zeroed(expected));
+    }
+    let unsure = "#ifdef BIG\n#define N 4+4\n#else\n#define N 1+1\n#endif\ncudaTextureDesc d = {}; d.maxAnisotropy = N*2;";
+    assert_eq!(problems(&only(unsure, Language::Cpp)), [("maxAnisotropy", 6)]);
+}
+
+#[test]
+fn what_another_function_sets_is_never_missed() {
+    let create = "cudaCreateTextureObject(&t, &r, &d, 0);";
+    let linear = "d.filterMode = cudaFilterModeLinear;";
+    for source in [
+        format!(
+            "struct T {{ cudaTextureDesc d; T() {{ memset(&d, 0, sizeof d); d.sRGB = 1; set(); {create} }}\nvoid set() {{ {linear} }} }};"
+        ),
+        format!(
+            "class T {{ cudaTextureDesc d; }};\nT::T() {{ d = {{}}; {linear} }}\nvoid T::make() {{ d.sRGB = 1; {create} }}"
+        ),
+        format!(
+            "cudaTextureDesc d;\nvoid set() {{ {linear} }}\nvoid make() {{ set(); d.sRGB = 1; {create} }}"
+        ),
+    ] {
+        let import = only(&source, Language::Cpp);
+        assert_eq!(import.descriptor, zeroed("sRGB=1 filterMode=linear"), "{source}");
+        assert_eq!(problems(&import), [("filterMode", 2)], "{source}");
+    }
+
+    let contested = format!(
+        "cudaTextureDesc d;\nvoid set() {{ {linear} }}\nvoid make() {{ d.filterMode = cudaFilterModePoint; set(); {create} }}"
+    );
+    assert!(!only(&contested, Language::Cpp).overrides.contains(Field::FilterMode));
+
+    // Functions that each start afresh have nothing to do with each other.
+    let apart = format!(
+        "cudaTextureDesc d;\nvoid a() {{ memset(&d, 0, sizeof d); {linear} {create} }}\nvoid b() {{ d = {{}}; d.sRGB = 1; {create} }}"
+    );
+    let found: Vec<_> =
+        read(&apart, Language::Cpp).into_iter().map(|it| (it.descriptor, it.problems)).collect();
+    assert_eq!(found, [(zeroed("filterMode=linear"), vec![]), (zeroed("sRGB=1"), vec![])]);
+}
+
+#[test]
+fn a_legacy_texture_reference_keeps_its_normalized_coordinates() {
+    let source =
+        "texture<float, 2> tex; void f() { tex.filterMode = cudaFilterModeLinear; tex.normalized = true; }";
+    assert_eq!(only(source, Language::Cpp).descriptor, zeroed("filterMode=linear normalizedCoords=1"));
+}

@@ -17,7 +17,7 @@ const LONGEST_QUOTE: usize = 60;
 /// One import for each different state in which a descriptor is used, or for its last state if no use is seen.
 pub fn imports(found: Vec<Found>, program: &Program, source: &str) -> Vec<Imported> {
     let (mut certain, mut hinted) = (Vec::new(), Vec::new());
-    for Found { name, span, mut uses, latest, is_filled, hint } in found {
+    for Found { name, span, mut uses, latest, is_filled, hint, borrowed, .. } in found {
         if !is_filled {
             continue;
         }
@@ -30,7 +30,15 @@ pub fn imports(found: Vec<Found>, program: &Program, source: &str) -> Vec<Import
         for (place, record) in uses {
             let Some(schema) = record.schema.or(hint) else { continue };
             let name = if name.is_empty() { schema.type_name } else { &name };
-            let reader = Reader::new(name, place.line, schema, &record, source);
+            let mut reader = Reader::new(name, place.line, schema, &record, source);
+            for (member, span) in &borrowed {
+                reader.report(
+                    member,
+                    span.line,
+                    "is set in another function, which is taken to run first",
+                    None,
+                );
+            }
             let imported = reader.read(schema.api(program.language));
             if record.schema.is_some() { certain.push(imported) } else { hinted.push(imported) }
         }
@@ -44,7 +52,7 @@ pub fn imports(found: Vec<Found>, program: &Program, source: &str) -> Vec<Import
         let distance = |import: &&mut Imported| (import.line > span.line, import.line.abs_diff(span.line));
         if let Some(import) = imports.iter_mut().min_by_key(distance) {
             let message =
-                format!("{} may be set in `{}`, which does not parse", import.name, quote(*span, source));
+                format!("{} may be set in `{}`, which could not be read", import.name, quote(*span, source));
             import.problems.push(Problem {
                 name: import.name.clone(),
                 line: span.line,

@@ -237,6 +237,7 @@ fn integers(a: i64, operator: &str, b: i64) -> Option<i64> {
         // Python floors where C and Rust truncate, so these are only taken where both agree.
         "//" if a >= 0 && b > 0 => Some(a / b),
         "%" if a >= 0 && b > 0 => Some(a % b),
+        "**" => a.checked_pow(b.try_into().ok()?),
         "|" => Some(a | b),
         "&" => Some(a & b),
         "^" => Some(a ^ b),
@@ -255,6 +256,7 @@ fn reals(a: f64, operator: &str, b: f64) -> Option<Value> {
         "-" => Value::Float(a - b),
         "*" => Value::Float(a * b),
         "/" if b != 0.0 => Value::Float(a / b),
+        "**" => Value::Float(a.powf(b)),
         "min" => Value::Float(a.min(b)),
         "max" => Value::Float(a.max(b)),
         "==" => truth(a == b),

@@ -2,13 +2,14 @@
 
 use tree_sitter::Node;
 
-use super::{Declaration, Expr, Item, Kind, Lower, Storage, children, tree};
-use crate::export::import::Language;
-use crate::export::import::api::Schema;
+use super::{Declaration, Expr, Item, Kind, Lower, Storage, children};
 use crate::export::import::value::Value;
 
 impl Lower<'_> {
     pub(super) fn cpp(&mut self, node: Node) -> Option<Kind> {
+        if let Some(expanded) = self.expanded(node) {
+            return Some(expanded);
+        }
         Some(match node.kind() {
             "number_literal" => self.number(node)?,
             "true" | "false" => Kind::Literal(Value::Int((node.kind() == "true").into())),
@@ -134,7 +135,7 @@ impl Lower<'_> {
                 self.alias(self.field_text(node, "declarator")?, &self.type_name_of_alias(node)?)
             }
             "alias_declaration" => self.alias(self.field_text(node, "name")?, &self.type_name(node)),
-            "preproc_def" => self.define(node)?,
+            "preproc_def" | "preproc_function_def" => self.define(node)?,
             "preproc_if" | "preproc_elif" | "preproc_ifdef" | "preproc_elifdef" => {
                 self.preprocessor_branch(node)
             }
@@ -298,40 +299,9 @@ impl Lower<'_> {
         Kind::Block { items, scoped: false }
     }
 
-    fn constant(&self, node: Node, name: String, value: Expr) -> Expr {
+    pub(super) fn constant(&self, node: Node, name: String, value: Expr) -> Expr {
         let (type_name, storage) = (String::new(), Storage::Constant);
         self.declare(node, Declaration { name, type_name, value: Some(value), storage })
-    }
-
-    /// A macro's body is bare text to the parser, so it is parsed again as an expression.
-    fn define(&mut self, node: Node) -> Option<Kind> {
-        let (name, body) = (self.field_text(node, "name")?, self.field_text(node, "value")?);
-        let word = body.split_whitespace().next()?;
-        if Schema::named(word, Language::Cpp).is_some() {
-            return Some(self.alias(name, word));
-        }
-        let statement = format!("x = {body}\n;");
-        let tree = tree(&statement, Language::Cpp);
-        let root = tree.root_node();
-        let right =
-            root.named_child(0).and_then(|statement| statement.named_child(0)?.child_by_field_name("right"));
-        let value = match right.filter(|_| !root.has_error() && self.pinned.is_none()) {
-            Some(right) => {
-                let pinned = Some(self.span(node.child_by_field_name("value")?));
-                Lower { pinned, depth: self.depth, ..Lower::new(&statement, Language::Cpp) }.expr(right)
-            }
-            None => self.unknown(node),
-        };
-        Some(self.constant(node, name.to_owned(), value).kind)
-    }
-
-    /// A macro that the file does not define may come from the compiler's options, so both arms count.
-    fn preprocessor_branch(&mut self, node: Node) -> Kind {
-        let skipped = ["condition", "name", "alternative"].map(|field| node.child_by_field_name(field));
-        let body = children(node).into_iter().filter(|child| !skipped.contains(&Some(*child)));
-        let body = Kind::Block { items: body.map(|child| self.expr(child)).collect(), scoped: false };
-        let (condition, alternative) = (self.field(node, "condition"), self.field(node, "alternative"));
-        Kind::Branch(Box::new([*condition, self.at(node, body), *alternative]))
     }
 }
 

@@ -1,6 +1,7 @@
 //! One small tree for three languages, holding only what moves constants into a struct.
 
 mod cpp;
+mod macros;
 mod python;
 mod rust;
 
@@ -126,7 +127,8 @@ pub fn parse(source: &str, language: Language) -> Result<Program> {
             !is_whole.iter().any(|kind| part.kind().contains(kind)) && names_member(lower.text(part))
         })
     };
-    let unread = errors.iter().filter(|error| swallowed(error)).map(|error| lower.span(*error)).collect();
+    let unread = errors.iter().filter(|error| swallowed(error)).map(|error| lower.span(*error));
+    let unread = unread.chain(lower.unexpanded.iter().copied()).collect();
     let damage = errors.iter().map(|error| 1 + error.byte_range().len()).sum();
     Ok(Program { language, root, damage, unread })
 }
@@ -170,6 +172,9 @@ struct Lower<'a> {
     owner: Option<String>,
     /// Python's `global` names, which any call may change.
     globals: Vec<String>,
+    macros: macros::Macros,
+    /// Uses of macros whose text is not known, or does not parse.
+    unexpanded: Vec<Span>,
     /// While a macro's text is lowered, where it stands in the real source.
     pinned: Option<Span>,
     depth: usize,
@@ -178,8 +183,19 @@ struct Lower<'a> {
 
 impl<'a> Lower<'a> {
     fn new(source: &'a str, language: Language) -> Self {
-        let (aliases, globals) = Default::default();
-        Self { source, language, aliases, owner: None, globals, pinned: None, depth: 0, too_deep: None }
+        let (aliases, globals, macros, unexpanded) = Default::default();
+        Self {
+            source,
+            language,
+            aliases,
+            owner: None,
+            globals,
+            macros,
+            unexpanded,
+            pinned: None,
+            depth: 0,
+            too_deep: None,
+        }
     }
 
     fn expr(&mut self, node: Node) -> Expr {

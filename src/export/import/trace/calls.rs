@@ -153,6 +153,7 @@ impl Trace<'_> {
             (Some(old), None) => {
                 let zeroed = Record { cells: Default::default(), rest: Rest::Defaults, lent: None, ..old };
                 self.found[zeroed.id].is_filled = true;
+                self.found[zeroed.id].is_zeroed = self.variables.is_in_function();
                 self.store(&place.variable, zeroed);
             }
             (None, None) => self.variables.set(&place.variable, whole),

@@ -6,6 +6,7 @@
 mod calls;
 mod places;
 mod records;
+mod shared;
 mod variables;
 
 use super::syntax::{Declaration, Expr, Kind, Program, Storage};
@@ -18,9 +19,15 @@ use variables::Variables;
 const MOST_TURNS: usize = 4;
 
 pub fn run(program: &Program, source: &str) -> Vec<Found> {
-    let mut trace =
-        Trace { source, language: program.language, variables: Variables::default(), found: Vec::new() };
+    let mut trace = Trace {
+        source,
+        language: program.language,
+        variables: Variables::default(),
+        found: Vec::new(),
+        parts: Vec::new(),
+    };
     trace.eval(&program.root);
+    shared::join(&mut trace.found, &trace.parts);
     trace.found
 }
 
@@ -29,6 +36,7 @@ struct Trace<'a> {
     language: Language,
     variables: Variables,
     found: Vec<Found>,
+    parts: Vec<shared::Part>,
 }
 
 impl Trace<'_> {
@@ -59,8 +67,8 @@ impl Trace<'_> {
                 let mark = self.variables.enter_function();
                 self.eval(body);
                 let mut written = self.variables.leave_function(mark);
-                written.sort();
-                written.iter().for_each(|name| self.split_off(name, expr.span));
+                written.sort_by(|a, b| a.0.cmp(&b.0));
+                written.into_iter().for_each(|(name, left)| self.split_off(name, left, expr.span));
                 Value::unknown()
             }
             Kind::Branch(parts) => match self.eval(&parts[0]).truth() {

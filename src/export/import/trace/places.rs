@@ -18,7 +18,10 @@ impl Trace<'_> {
             Kind::Member(object, member) => {
                 let object = spelled(&self.place(object)?);
                 let is_declared = self.record(&object).is_some_and(|record| record.schema.is_some());
-                if is_declared || api::is_member(member) {
+                if !is_declared && member == "normalized" && self.language == Language::Cpp {
+                    // As a legacy texture reference names it.
+                    Place { member: Some("normalizedCoords".into()), ..whole(object) }
+                } else if is_declared || api::is_member(member) {
                     Place { member: Some(member.clone()), ..whole(object) }
                 } else {
                     whole(format!("{object}.{member}"))

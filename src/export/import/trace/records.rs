@@ -1,6 +1,10 @@
 //! Making descriptors, and keeping track of each one that the source has.
 
+use std::collections::BTreeMap;
+
 use super::Trace;
+use super::shared::Part;
+use super::variables::Slot;
 use crate::export::import::Language;
 use crate::export::import::api::{self, Schema};
 use crate::export::import::syntax::{Expr, Item, Kind, Span};
@@ -18,6 +22,10 @@ pub struct Found {
     pub is_filled: bool,
     /// What the constants assigned to an undeclared variable suggest that it is.
     pub hint: Option<&'static Schema>,
+    /// Whether the current function has zeroed it.
+    pub is_zeroed: bool,
+    /// The members that another function sets, and where.
+    pub borrowed: BTreeMap<String, Span>,
 }
 
 impl Trace<'_> {
@@ -33,7 +41,16 @@ impl Trace<'_> {
     pub(super) fn register(&mut self, mut record: Record, span: Span, is_filled: bool) -> Record {
         record.id = self.found.len();
         let latest = record.clone();
-        self.found.push(Found { name: String::new(), span, uses: Vec::new(), latest, is_filled, hint: None });
+        self.found.push(Found {
+            name: String::new(),
+            span,
+            uses: Vec::new(),
+            latest,
+            is_filled,
+            hint: None,
+            is_zeroed: false,
+            borrowed: BTreeMap::new(),
+        });
         record
     }
 
@@ -42,23 +59,46 @@ impl Trace<'_> {
         self.variables.set(variable, Value::Record(Box::new(record)));
     }
 
-    /// What a function did to a global or a class's member is reported by itself, since the order in
-    /// which functions run is not known.
-    pub(super) fn split_off(&mut self, variable: &str, function: Span) {
-        let Some(outer) = self.record(variable).cloned() else { return };
-        let found = &mut self.found[outer.id];
-        if found.latest == outer {
-            return;
-        }
-        let part = Found {
-            name: found.name.clone(),
-            span: function,
-            uses: std::mem::take(&mut found.uses),
-            latest: found.latest.clone(),
-            ..*found
+    /// Sets apart what a function `left` in a global or a class's member. [`super::shared`] joins those.
+    pub(super) fn split_off(&mut self, variable: String, left: Option<Slot>, function: Span) {
+        let outer = self.record(&variable).cloned();
+        let Some(Slot { value: Value::Record(left), .. }) = left else { return };
+        let mut part = Part {
+            found: left.id,
+            variable: (variable, outer.as_ref().map(|outer| outer.id)),
+            resets: left.rest == Rest::Defaults,
+            written: left.cells,
         };
-        (found.is_filled, found.latest) = (!outer.cells.is_empty(), outer);
-        self.found.push(part);
+        if let Some(outer) = outer.filter(|outer| outer.id == left.id) {
+            let found = &mut self.found[outer.id];
+            if found.latest == outer {
+                return;
+            }
+            part.resets = std::mem::take(&mut found.is_zeroed);
+            part.written.retain(|key, cell| outer.cells.get(key) != Some(cell));
+            let mut own = Found {
+                name: found.name.clone(),
+                span: function,
+                uses: std::mem::take(&mut found.uses),
+                latest: found.latest.clone(),
+                borrowed: BTreeMap::new(),
+                ..*found
+            };
+            if outer.rest == Rest::Uninitialized && !self.variables.is_in_function() {
+                // It is a global, and those start out zeroed.
+                let records = own.uses.iter_mut().map(|(_, record)| record).chain([&mut own.latest]);
+                records
+                    .filter(|record| record.rest == outer.rest)
+                    .for_each(|record| record.rest = Rest::Defaults);
+            }
+            (found.is_filled, found.latest) = (!outer.cells.is_empty(), outer);
+            part.found = self.found.len();
+            self.found.push(own);
+        }
+        // Elsewhere, a name that a function assigns to is its own.
+        if self.language == Language::Cpp {
+            self.parts.push(part);
+        }
     }
 
     /// Gives a new descriptor its variable's name. One that has a name is being copied.

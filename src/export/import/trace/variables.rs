@@ -32,6 +32,10 @@ impl Variables {
         slot.depth < self.depth
     }
 
+    pub fn is_in_function(&self) -> bool {
+        self.depth > 0
+    }
+
     pub fn put(&mut self, name: &str, slot: Option<Slot>) {
         let old = self.replace(name, slot);
         self.journal.push((name.to_owned(), old));
@@ -85,10 +89,10 @@ impl Variables {
         [self.mark(), self.open_scope()]
     }
 
-    /// Returns the variables that the function wrote.
-    pub fn leave_function(&mut self, [mark, scope]: [usize; 2]) -> Vec<String> {
+    /// Returns the variables that the function wrote, and what it left in them.
+    pub fn leave_function(&mut self, [mark, scope]: [usize; 2]) -> Vec<(String, Option<Slot>)> {
         self.depth -= 1;
         self.hidden.truncate(scope);
-        self.undo(mark).into_keys().collect()
+        self.undo(mark).into_iter().collect()
     }
 }
