@@ -165,7 +165,7 @@ fn texel(format: Format, plan: &Plan) -> Value {
     };
     let block = format.block().map(|block| block.to_string()).unwrap_or_default();
     context! {
-        name => format.to_string(),
+        name => if format.block().is_some() { format } else { Format { channels: format.lanes() as u8, ..format } }.to_string(),
         scalar => scalar.to_string(),
         bits => 8 * scalar.bytes(),
         lanes => format.lanes(),

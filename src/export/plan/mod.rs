@@ -31,7 +31,7 @@ pub(super) fn plan(target: &Target, request: &Request, effective: &Descriptor) -
     let mut plan = Plan::native(request, effective);
     let format = request.layout.format;
     if format.channels == 3 && format.block().is_none() {
-        plan.notes.push(format!("Each {format} texel is padded to four channels."));
+        plan.notes.push(format!("Pad each {format} texel to four channels before you pass it."));
     }
     if format.scalar.bytes() == 8 {
         plan.split_into_words(request.fetch)?;
@@ -45,7 +45,7 @@ pub(super) fn plan(target: &Target, request: &Request, effective: &Descriptor) -
     }
     if plan.layout.levels > request.file_levels {
         plan.notes.push(format!(
-            "This relies on {} mip levels, and the file holds {}. `texelscope mips` saves the whole chain.",
+            "This relies on {} mip levels, and the source has {}. `texelscope mips` saves the whole chain.",
             plan.layout.levels, request.file_levels
         ));
     }

@@ -165,7 +165,7 @@ fn mips_that_the_file_or_the_api_lacks_are_pointed_out() {
             .notes
             .concat()
     };
-    assert!(notes("wgpu", 1).contains("relies on 7 mip levels, and the file holds 1"));
+    assert!(notes("wgpu", 1).contains("relies on 7 mip levels, and the source has 1"));
     assert_eq!(notes("wgpu", 7), "");
     assert!(notes("cupy", 7).contains("only level 0"));
     assert!(notes("bevy", 7).contains("builds no mips"));
@@ -245,5 +245,15 @@ fn the_list_and_the_manual_agree_on_how_each_target_is_checked() {
         let is_its_row =
             |line: &str| line.contains(&format!("`{name}`")) && line.contains(&format!("| {proof} |"));
         assert!(manual.lines().any(is_its_row), "{name} is {proof}");
+    }
+}
+
+#[test]
+fn a_three_channel_export_asks_for_the_texels_that_it_reads() {
+    let rgb = Layout { format: "uchar3".parse().unwrap(), ..picture() };
+    for target in ["cuda-runtime", "cuda-driver", "cudarc", "wgpu", "opengl"] {
+        let export = export(target, &request(rgb, Fetch::Grad, "")).unwrap();
+        assert!(export.files[0].text.contains("tightly packed uchar4"), "{target}");
+        assert!(export.notes.concat().contains("Pad each uchar3 texel"), "{target}");
     }
 }
