@@ -70,6 +70,9 @@ fn dxgi(texture: &Texture, notes: &mut Vec<String>) -> Result<DxgiFormat> {
     if texture.meaning.content == Content::Srgb && number != "UNORM_SRGB" {
         notes.push(format!("DDS cannot mark {format} as sRGB, so readers will take it as linear. KTX2 can."));
     }
+    if texture.meaning.content == Content::Data {
+        notes.push("DDS cannot mark texels as data, so open it with --content data. KTX2 can.".into());
+    }
     let name = format!("{}_{number}", super::channels(format));
     match (1..128)
         .filter_map(DxgiFormat::from_u32)

@@ -29,9 +29,12 @@ pub fn bytes(texture: &Texture) -> Result<Vec<u8>> {
     file.extend(block);
     let kvd_byte_offset = file.len() as u32;
     let writer = concat!("KTXwriter\0Texelscope ", env!("CARGO_PKG_VERSION"), "\0");
-    file.extend((writer.len() as u32).to_le_bytes());
-    file.extend(writer.as_bytes());
-    file.resize(file.len().next_multiple_of(4), 0);
+    let is_data = texture.meaning.content == Content::Data;
+    for pair in [writer].into_iter().chain(is_data.then_some("TexelscopeContent\0data\0")) {
+        file.extend((pair.len() as u32).to_le_bytes());
+        file.extend(pair.as_bytes());
+        file.resize(file.len().next_multiple_of(4), 0);
+    }
     let kvd_byte_length = file.len() as u32 - kvd_byte_offset;
 
     // The smallest level comes first, and each starts on a multiple of the texel's size and of 4.

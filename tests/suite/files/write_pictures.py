@@ -202,6 +202,9 @@ def write_with_openimageio():
         values, name = noise(dtype, len(names)), "".join(names) + ".exr"
         openimageio(name, values, names=names)
         expect(name, values, grey=names[0] == "Y")
+    values = noise("f2", 4)
+    openimageio("nuke.exr", values, names=[f"rgba.{name}" for name in ("red", "green", "blue", "alpha")])
+    expect("nuke.exr", values)
     values = noise("f2", 6)
     openimageio("passes.exr", values, names=[f"View.{p}.{c}" for p in ("AO", "Combined") for c in "RGB"])
     expect("passes.exr", values[..., 3:])

@@ -90,3 +90,12 @@ for level in range(9): sys.stdout.buffer.write(file.read_image(0, level, 0, 4, '
         output.stdout == texture.levels().iter().flat_map(|level| level.bytes()).copied().collect::<Vec<_>>()
     );
 }
+
+#[test]
+fn data_saved_as_ktx2_is_still_data() {
+    let mut texture = random(Layout::new(Format::UCHAR4, Shape::D2, [4, 4, 1]));
+    for content in [Content::Data, Content::Linear, Content::Srgb] {
+        texture.meaning.content = content;
+        assert_eq!(reloaded(&texture, "ktx2").unwrap().meaning.content, content);
+    }
+}

@@ -101,6 +101,8 @@ impl Contents {
         if key.eq_ignore_ascii_case("KTXorientation") {
             // Version 1 writes "S=r,T=u" and version 2 "ru".
             self.orientation.flip = ['l', 'u', 'o'].map(|backwards| value.contains(backwards));
+        } else if key == "TexelscopeContent" && value == "data" {
+            self.content = Content::Data;
         } else if key == "KTXswizzle" && value != "rgba" {
             self.notes
                 .push(format!("The file's swizzle {value:?} is not applied; the channels are as stored."));

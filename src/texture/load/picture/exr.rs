@@ -101,6 +101,8 @@ fn describe(header: &Header) -> Result<(Picture, Lanes)> {
     };
     if chosen().count() < names.len() {
         picture.note(format!("Of the file's {} channels, these opened: {used}.", names.len()));
+    } else if kind == Kind::Other && channels > 1 {
+        picture.note(format!("The channels opened in this order: {used}."));
     }
     add_levels(header, &mut picture);
     Ok((picture, lanes))
@@ -136,8 +138,13 @@ enum Kind {
 
 /// Takes one layer: the unnamed one, else Blender's Combined pass, else the first. Colour goes before the rest.
 fn choose_channels(names: &[String]) -> (Lanes, Kind) {
-    let parts: Vec<(&str, &str)> =
-        names.iter().map(|name| name.rsplit_once('.').unwrap_or(("", name))).collect();
+    fn split(name: &str) -> (&str, &str) {
+        let (layer, name) = name.rsplit_once('.').unwrap_or(("", name));
+        // Nuke spells the names out.
+        let is_long = ["red", "green", "blue", "alpha"].iter().any(|long| name.eq_ignore_ascii_case(long));
+        (layer, if is_long { &name[..1] } else { name })
+    }
+    let parts: Vec<(&str, &str)> = names.iter().map(|name| split(name)).collect();
     let is_colour = |name: &str| ["R", "G", "B"].iter().any(|colour| name.eq_ignore_ascii_case(colour));
     let rank = |&&(layer, name): &&(&str, &str)| {
         (!(is_colour(name) || (layer, name) == ("", "Y")), !layer.is_empty(), !layer.ends_with("Combined"))
