@@ -164,6 +164,10 @@ impl Ladder<'_> {
     /// So a feature goes early where there is evidence against it, and late where there is none.
     /// Beside an unknown fault, the late steps could succeed by chance alone, so they are left out.
     fn take_features_away(&mut self, features: &Features, unknown_fault: bool) -> Result<()> {
+        if features.anisotropy {
+            // lavapipe takes a footprint from the neighbours, so it changes when a pixel is fetched alone.
+            self.step(|_| Some(Cause::Anisotropy))?;
+        }
         self.trial.fold();
         let edges_matter = self.step(|_| Some(Cause::Addressing))? > 0.05;
         if edges_matter {

@@ -172,7 +172,9 @@ fn describe_rules(section: &mut Section, pair: &Pair, rules: &[Option<Rule>; 2])
             (false, true) => "varying with its size",
             (false, false) => "at any angle and size",
         };
-        section.findings.push(format!("{name} puts a square footprint {amount} its true level, {how}."));
+        section
+            .findings
+            .push(format!("For a square footprint, {name} reads a level {amount} log2 of its side, {how}."));
     }
     section.per_side("lowest_error", "level error, lowest", rules, |rule| Value::Number(rule.errors()[0]));
     section.per_side("highest_error", "level error, highest", rules, |rule| Value::Number(rule.errors()[1]));

@@ -47,18 +47,23 @@ pub fn search(task: &Task, pair: &Pair) -> Result<Option<Suspects>> {
         mean(differences.into_iter().map(|difference| difference.min(pair.scale.peak).powi(2))).sqrt()
     };
     let possible = Mistake::possible(&attempt, pair.texture.layout());
-    let rank = |made: &[Mistake]| -> Result<Vec<(Mistake, f64)>> {
+    let rank = |made: &[Mistake]| -> Result<Vec<(Vec<Mistake>, f64)>> {
         let mut ranking = Vec::new();
         for (number, &mistake) in possible.iter().enumerate() {
             task.report("trying the usual suspects", number as f32 / possible.len() as f32)?;
             if made.iter().any(|made| made.name() == mistake.name()) {
                 continue;
             }
-            match attempt.sample(task, &pair.texture, &[made, &[mistake]].concat(), &indices) {
-                Ok(samples) => ranking.push((mistake, error_of(&samples))),
-                // CUDA rejects the changed descriptor, or this backend cannot do it.
-                Err(Error::Input(_) | Error::Unsupported(_) | Error::Unavailable(_)) => {}
-                Err(error) => return Err(error),
+            let (last, first) = ([made, &[mistake]].concat(), [&[mistake], made].concat());
+            // A flip reverses the shifts that come before it, and not those after.
+            let order_matters = last.len() > 1 && last.contains(&Mistake::FlippedTexture);
+            for path in [last].into_iter().chain(order_matters.then_some(first)) {
+                match attempt.sample(task, &pair.texture, &path, &indices) {
+                    Ok(samples) => ranking.push((path, error_of(&samples))),
+                    // CUDA rejects the changed descriptor, or this backend cannot do it.
+                    Err(Error::Input(_) | Error::Unsupported(_) | Error::Unavailable(_)) => {}
+                    Err(error) => return Err(error),
+                }
             }
         }
         ranking.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -66,18 +71,21 @@ pub fn search(task: &Task, pair: &Pair) -> Result<Option<Suspects>> {
     };
 
     let (mut mistakes, mut error) = (Vec::new(), error_of(&select(&sampled.samples, &indices)));
-    let ranking = if error > 0.0 { rank(&[])? } else { Vec::new() };
+    let alone = if error > 0.0 { rank(&[])? } else { Vec::new() };
+    let ranking = alone.iter().map(|(path, left)| (path[0], *left)).collect();
     // The best single mistake is followed even if it helps little, since a second one may hide it.
-    let (mut path, mut next) = (Vec::new(), ranking.first().copied());
-    while let Some((mistake, left)) = next.filter(|&(_, left)| left < error) {
-        path.push(mistake);
+    let mut next = alone.into_iter().next();
+    while let Some((path, left)) = next.filter(|&(_, left)| left < error) {
         if left <= MUST_LEAVE * error {
             (mistakes, error) = (path.clone(), left);
         }
         // Below a millionth of the peak, only the rounding of f32 is left.
         let go_on = path.len() < MAX_MISTAKES && left > 1e-6 * pair.scale.peak;
-        next =
-            if go_on { rank(&path)?.first().copied().filter(|&(_, then)| then < 0.95 * left) } else { None };
+        next = if go_on {
+            rank(&path)?.into_iter().next().filter(|&(_, then)| then < 0.95 * left)
+        } else {
+            None
+        };
     }
 
     let statistics = |samples: &Samples| compare(samples, &output.samples, &pair.scale, Some(pair.tolerance));

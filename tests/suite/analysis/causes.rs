@@ -93,3 +93,13 @@ fn another_decoder_is_compression() {
     let sides = ["model", "exact"].map(|backend| side(open(backend), &texture, "filterMode=point"));
     assert_blames(&causes(&texture, sides, Some(1e-3)), Cause::Compression, 0.95, "bc1");
 }
+
+#[test]
+#[ignore = "needs a wgpu adapter"]
+fn needs_adapter_anisotropy_is_not_taken_for_addressing() {
+    let texture = pattern("tiles");
+    let sides = [open("model"), open("wgpu")].map(|backend| side(backend, &texture, "maxAnisotropy=16"));
+    // Both wrap alike, so only the few pixels that agree by chance may be laid to addressing.
+    let found = causes(&texture, sides, None);
+    assert!(found.share(Cause::Addressing) < 0.02, "{}", found.share(Cause::Addressing));
+}

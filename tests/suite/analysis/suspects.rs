@@ -82,6 +82,16 @@ fn each_mistake_in_an_array_of_results_is_named() {
         assert_eq!(found["suspects"]["mistakes"], json!([mistake]));
     }
 
+    // An upside-down upload, read half a texel off.
+    let both =
+        write("both.csv", |[u, v, a, b, c, d]| [u + 0.5 / 512.0, 1.0 - (v + 0.5 / 512.0), a, -b, c, -d]);
+    assert!(run(&format!("sample {both} --backend exact -o {results}")).status.success());
+    let found = &run_json(&format!("compare {asked} -a exact -b {results}"))["suspects"];
+    assert_eq!(
+        (&found["mistakes"], &found["reproduced"]),
+        (&json!(["half_texel", "flipped_y"]), &json!(true))
+    );
+
     let refusal = run(&format!("compare --at 0.5,0.5 -a exact -b {results}"));
     assert_eq!(refusal.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&refusal.stderr).contains("results.npy: it is 4x300"));
