@@ -59,13 +59,7 @@ pub fn run(args: Args) -> Result<Status> {
     if !args.shared.settings.overrides_b()?.is_empty() {
         bad_input!("a recording has one side, so use --set and not --set-b");
     }
-    let inputs = [&args.shared.file, &args.queries.queries].into_iter().flatten();
-    if inputs
-        .flat_map(|input| input.canonicalize())
-        .any(|input| args.output.canonicalize().ok() == Some(input))
-    {
-        bad_input!("{} is an input, so the recording needs another name", args.output.display());
-    }
+    args.shared.check_output(Some(&args.output), &[args.queries.queries.as_ref()])?;
     let recording = if args.shared.file.is_some() { own_view(&args)? } else { suite(&args)? };
     let bytes = recording.save(&args.output)?;
 

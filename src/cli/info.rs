@@ -1,9 +1,10 @@
 use serde::Serialize;
+use serde_json::Value;
 
 use super::options::Shared;
 use super::{Status, terminal};
-use crate::support::names;
-use crate::texture::{Texture, load};
+use crate::support::{json, names};
+use crate::texture::{Scalar, Texture, load};
 use crate::{Result, bad_input};
 
 #[derive(clap::Args)]
@@ -45,7 +46,7 @@ struct Report<'a> {
     /// As RGBA, with 8 and 16-bit integers normalized.
     texels: Vec<[f64; 4]>,
     /// The same texels' own channels, in stored numbers.
-    stored_texels: Vec<Vec<f64>>,
+    stored_texels: Vec<Vec<Value>>,
     notes: &'a [String],
 }
 
@@ -85,8 +86,16 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(Status::Done)
 }
 
-fn stored(texture: &Texture, [x, y]: [u32; 2]) -> Vec<f64> {
-    texture.stored(0, [x, y, 0])[..texture.format().channels.into()].to_vec()
+fn stored(texture: &Texture, [x, y]: [u32; 2]) -> Vec<Value> {
+    let (format, level) = (texture.format(), &texture.levels()[0]);
+    let first = (y as usize * texture.layout().size[0] as usize + x as usize) * format.lanes();
+    let number = |at: usize| match format.scalar {
+        // An f64 would round these.
+        Scalar::I64 => level.values::<i64>()[at].into(),
+        Scalar::U64 => level.values::<u64>()[at].into(),
+        scalar => json::number(scalar.read(level.bytes(), at)),
+    };
+    (first..first + usize::from(format.channels)).map(number).collect()
 }
 
 fn print(report: &Report, places: &[[u32; 2]]) {
@@ -112,7 +121,12 @@ fn print(report: &Report, places: &[[u32; 2]]) {
         format!("{}; levels {}, in the file {}", report.resource, report.levels, report.stored_levels),
     );
     for (([x, y], rgba), stored) in places.iter().zip(&report.texels).zip(&report.stored_texels) {
-        line("texel", format!("{x},{y}: RGBA {}, stored as {}", numbers(rgba), numbers(stored)));
+        let text = |value: &Value| match value.as_f64().filter(|_| value.is_f64()) {
+            Some(float) => number(&float),
+            None => value.to_string().replace('"', ""),
+        };
+        let stored: Vec<String> = stored.iter().map(text).collect();
+        line("texel", format!("{x},{y}: RGBA {}, stored as {}", numbers(rgba), stored.join(" ")));
     }
     report.notes.iter().for_each(|note| line("note", note.clone()));
 }

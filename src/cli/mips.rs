@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use super::options::Shared;
 use super::{Status, terminal};
-use crate::support::files;
 use crate::texture::mips::{self, Audit, LevelAudit};
 use crate::texture::{Mips, TextureOptions, patterns, prepare, save};
 use crate::{Result, Texture};
@@ -33,12 +32,8 @@ struct Report<'a> {
 
 pub fn run(args: Args) -> Result<Status> {
     let input = args.shared.file();
-    if let Some(output) = &args.output {
-        save::check_path(output)?;
-        if output.canonicalize().is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output)) {
-            return Err(files::error(output, "that would replace the input; choose another name"));
-        }
-    }
+    args.output.as_deref().map(save::check_path).transpose()?;
+    args.shared.check_output(args.output.as_ref(), &[])?;
     let options = args.shared.preset()?.texture;
     let stored = terminal::with_progress(|task| patterns::open(input, &options, task))?;
     // With -o, the report is of the chain that was saved.

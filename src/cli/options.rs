@@ -7,8 +7,9 @@ use super::terminal;
 use crate::descriptor::Overrides;
 use crate::preset::Preset;
 use crate::scene::SceneOptions;
+use crate::support::files;
 use crate::texture::{TextureOptions, patterns, prepare};
-use crate::{Backend, Descriptor, Queries, Result, Scene, Texture, backend};
+use crate::{Backend, Descriptor, Fetch, Queries, Result, Scene, Texture, backend, bad_input};
 
 /// A texture and the settings for it.
 #[derive(clap::Args)]
@@ -94,13 +95,13 @@ struct SceneArgs {
     /// Turn the texture
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true)]
     rotation: Option<String>,
-    /// The level for --fetch lod [default: each pixel's own]
+    /// The level, which implies --fetch lod [default: each pixel's own]
     #[arg(long, value_name = "LEVEL", allow_hyphen_values = true)]
     lod: Option<String>,
     /// The layer of a layered texture
     #[arg(long, value_name = "N")]
     layer: Option<String>,
-    /// The channel for --fetch gather
+    /// The channel to gather, which implies --fetch gather
     #[arg(long, value_name = "0..3")]
     component: Option<String>,
     /// Where the scene cuts a volume [default: 0.5]
@@ -150,6 +151,16 @@ impl Settings {
         for (name, value) in SceneOptions::NAMES.into_iter().zip(self.scene.values()) {
             value.map_or(Ok(()), |value| preset.scene.set(name, value))?;
         }
+        let SceneArgs { fetch: named, lod, component, .. } = &self.scene;
+        let mut is_chosen = named.is_some();
+        for (option, given, fetch) in [("lod", lod, Fetch::Lod), ("component", component, Fetch::Gather)] {
+            if given.is_some() {
+                if is_chosen && preset.scene.fetch != Some(fetch) {
+                    bad_input!("--{option} is an argument of --fetch {fetch} alone");
+                }
+                (preset.scene.fetch, is_chosen) = (Some(fetch), true);
+            }
+        }
         Ok(preset)
     }
 
@@ -184,6 +195,13 @@ impl Shared {
 
     pub fn preset(&self) -> Result<Preset> {
         self.settings.preset()
+    }
+
+    /// Refuses to write over the texture, the preset or the `other_inputs`.
+    pub fn check_output(&self, output: Option<&PathBuf>, other_inputs: &[Option<&PathBuf>]) -> Result<()> {
+        let inputs = [self.file.as_ref(), self.settings.preset.as_ref()];
+        let inputs = inputs.iter().chain(other_inputs).flatten().map(|input| input.as_path());
+        output.map_or(Ok(()), |output| files::check_apart(output, inputs))
     }
 
     /// Opens and prepares the texture, and says on stderr what happened to it on the way.
@@ -232,11 +250,11 @@ pub struct QueryArgs {
 impl QueryArgs {
     /// The queries, if any were given.
     pub fn read(&self, setup: &Setup) -> Result<Option<Queries>> {
-        let (fetch, layout) = (setup.preset.scene.fetch, setup.texture.layout());
+        let (options, layout) = (&setup.preset.scene, setup.texture.layout());
         match &self.queries {
-            Some(path) => Queries::read(path, fetch, layout).map(Some),
+            Some(path) => Queries::read(path, options, layout).map(Some),
             None if self.at.is_empty() => Ok(None),
-            None => Queries::parse(&self.at, fetch, layout).map(Some).map_err(|error| error.about("--at")),
+            None => Queries::parse(&self.at, options, layout).map(Some).map_err(|error| error.about("--at")),
         }
     }
 }

@@ -38,6 +38,7 @@ fn parse_range(text: &str) -> Result<[f64; 2]> {
 
 pub fn run(args: Args) -> Result<Status> {
     let kind = FileKind::of(&args.output, &[FileKind::Png, FileKind::Exr, FileKind::Npy])?;
+    args.shared.check_output(Some(&args.output), &[])?;
     let setup = args.shared.setup()?;
     let (texture, scene) = (&setup.texture, &setup.scene);
     let effective = descriptor::check(&setup.descriptor, texture.layout()).effective()?;

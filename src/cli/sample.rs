@@ -4,10 +4,11 @@ use serde::Serialize;
 
 use super::options::{BackendArg, QueryArgs, Shared};
 use super::{Status, terminal};
+use crate::analysis::compare::Scale;
 use crate::backend::{Identity, Remarks};
 use crate::report::output::{self, FileKind};
 use crate::support::files;
-use crate::{Backend, Descriptor, Fetch, Result, Texture, bad_input, descriptor};
+use crate::{Backend, Descriptor, Fetch, Result, Samples, Texture, bad_input, descriptor};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,11 +56,15 @@ struct Report<'a> {
     function: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     samples: Option<Vec<serde_json::Value>>,
+    /// For integer data that is read normalized, the stored number that a sample of 1 stands for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stored_per_unit: Option<f64>,
 }
 
 pub fn run(args: Args) -> Result<Status> {
     let kind =
         args.output.as_deref().map(|path| FileKind::of(path, &[FileKind::Npy, FileKind::Csv])).transpose()?;
+    args.shared.check_output(args.output.as_ref(), &[args.queries.queries.as_ref()])?;
     let setup = args.shared.setup()?;
     let texture = &setup.texture;
     let effective = descriptor::check(&setup.descriptor, texture.layout()).effective()?;
@@ -78,19 +83,36 @@ pub fn run(args: Args) -> Result<Status> {
         )?;
     }
     let provenance = Provenance::new(&*backend, texture, &effective, queries.fetch());
+    let (function, scale) =
+        (queries.fetch().function(texture.layout()), Scale::of(texture, &effective, queries.fetch()));
     if args.shared.json() {
         let samples =
             args.output.is_none().then(|| (0..samples.len()).map(|index| samples.json(index)).collect());
         terminal::print_json(&Report {
             provenance,
-            function: queries.fetch().function(texture.layout()),
+            function,
             samples,
+            stored_per_unit: scale.stored_per_unit,
         });
     } else {
         provenance.note();
+        terminal::note(format_args!("  {function}({})", queries.columns().names().join(", ")));
         if args.output.is_none() {
             terminal::print(output::lines(&samples, " ").trim_end());
         }
+        note_stored_units(&samples, &scale);
     }
     Ok(Status::Done)
+}
+
+fn note_stored_units(samples: &Samples, scale: &Scale) {
+    const MOST_LISTED: usize = 16;
+    let Some(unit) = scale.stored_per_unit else { return };
+    if samples.len() > MOST_LISTED {
+        return terminal::note(format_args!("note: multiply by {unit} for stored units"));
+    }
+    for index in 0..samples.len() {
+        let stored = samples.get(index).map(|value| format!("{:.2}", value * unit));
+        terminal::note(format_args!("in stored units: {}", stored[..scale.channels].join(" ")));
+    }
 }

@@ -54,6 +54,7 @@ struct Report<'a> {
 pub fn run(args: Args) -> Result<Status> {
     args.output.as_deref().map(|path| FileKind::of(path, &[FileKind::Csv])).transpose()?;
     let sweep = Sweep::parse(&args.vary)?;
+    args.shared.check_output(args.output.as_ref(), &[])?;
     let setup = args.shared.setup()?;
     let (texture, scene) = (&setup.texture, &setup.scene);
     let backend = args.backend.open()?;

@@ -5,6 +5,7 @@ mod geometry;
 mod options;
 mod queries;
 mod reading;
+mod table;
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
@@ -14,6 +15,7 @@ pub use geometry::Point;
 use geometry::Points;
 pub use options::SceneOptions;
 pub use queries::{Columns, Fetch, Queries};
+pub(crate) use table::Table;
 
 use crate::texture::{Layout, Resource, Shape};
 use crate::{Result, bad_input, parse_by_name};

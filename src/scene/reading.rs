@@ -2,155 +2,119 @@
 
 use std::path::Path;
 
-use super::{Columns, Fetch, Queries};
+use super::{Columns, Fetch, Queries, SceneOptions, Table};
 use crate::support::{files, names};
-use crate::texture::load::npy;
 use crate::texture::{Layout, Shape};
-use crate::{Error, Result, bad_input};
+use crate::{Result, bad_input};
+
+/// Names of a column that only numbers the rows.
+const ROW_NUMBERS: [&str; 7] = ["id", "index", "idx", "i", "n", "no", "row"];
 
 impl Queries {
-    /// One query from each `u,v,...`. Without `fetch`, the number of columns chooses it.
-    pub fn parse(rows: &[String], fetch: Option<Fetch>, layout: &Layout) -> Result<Self> {
-        let mut table = Table::default();
-        for row in rows {
-            table.push(names::list(row).into_iter().map(number))?;
-        }
-        table.into_queries(fetch, layout)
+    /// One query from each `u,v,...`. `options` give the fetch, and the layer, level or component that the
+    /// rows leave out. Without a fetch, the columns choose it.
+    pub fn parse(rows: &[String], options: &SceneOptions, layout: &Layout) -> Result<Self> {
+        from_table(&Table::parse(rows)?, options, layout)
     }
 
-    /// One query from each row of an NPY or CSV file. Without `fetch`, the number of columns chooses it.
-    pub fn read(path: &Path, fetch: Option<Fetch>, layout: &Layout) -> Result<Self> {
-        let table = if files::extension(path) == "npy" {
-            Table::from_npy(path, layout)?
-        } else {
-            Table::from_csv(&files::read_text(path)?).map_err(|error| error.about(path.display()))?
+    /// Likewise, from each row of an NPY or CSV file.
+    pub fn read(path: &Path, options: &SceneOptions, layout: &Layout) -> Result<Self> {
+        let table = match files::extension(path).as_str() {
+            "npy" => Table::read_npy(path, layout.shape == Shape::D1)?,
+            _ => Table::read_csv(path)?,
         };
-        table.into_queries(fetch, layout).map_err(|error| error.about(path.display()))
+        from_table(&table, options, layout).map_err(|error| error.about(path.display()))
     }
 }
 
-#[derive(Default)]
-struct Table {
-    width: usize,
-    values: Vec<f32>,
-    /// The columns' names, if the file has them.
-    header: Vec<String>,
+/// Where one argument of every fetch comes from.
+#[derive(Clone, Copy)]
+enum Argument {
+    Column(usize),
+    Given(f32),
 }
 
-impl Table {
-    fn push(&mut self, row: impl Iterator<Item = Result<f32>>) -> Result<()> {
-        let start = self.values.len();
-        for value in row {
-            self.values.push(value?);
-        }
-        let width = self.values.len() - start;
-        if start > 0 && width != self.width {
-            bad_input!("this row has {width} numbers, and those before it have {}", self.width);
-        }
-        self.width = width;
-        Queries::check_count(self.values.len() / width.max(1))
+fn from_table(table: &Table, options: &SceneOptions, layout: &Layout) -> Result<Queries> {
+    if table.values.is_empty() {
+        bad_input!("there are no queries");
     }
-
-    /// The last axis holds each query's columns. A flat list is one query, or many of a 1D texture.
-    fn from_npy(path: &Path, layout: &Layout) -> Result<Self> {
-        let array = npy::read(path)?;
-        let is_list = array.dims.len() == 1 && layout.shape == Shape::D1;
-        let width = array.dims.last().filter(|_| !is_list).map_or(1, |&last| last);
-        Ok(Self { width, values: array.to_f32(), header: Vec::new() })
-    }
-
-    /// Reads numbers apart by commas, semicolons, tabs or spaces, under any title and header lines.
-    fn from_csv(text: &str) -> Result<Self> {
-        let last =
-            text.lines().rfind(|line| line.contains(|c: char| c.is_ascii_digit()) && !line.starts_with('#'));
-        let delimiter =
-            [';', '\t', ','].into_iter().find(|&mark| last.unwrap_or(text).contains(mark)).unwrap_or(' ');
-        let mut reader = csv::ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(delimiter as u8)
-            .from_reader(text.as_bytes());
-        let mut table = Self::default();
-        let mut record = csv::StringRecord::new();
-        // pandas writes its index as a first column with no name.
-        let mut index_columns = 0;
-        while reader.read_record(&mut record).map_err(Error::input)? {
-            let mut cells: Vec<&str> = record.iter().map(str::trim).collect();
-            cells.retain(|cell| delimiter != ' ' || !cell.is_empty());
-            while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-            // A spreadsheet's #N/A or #DIV/0! is a bad value, and no comment.
-            let remark = cells.first().and_then(|cell| cell.strip_prefix('#'));
-            let is_comment = remark.is_some_and(|remark| !remark.starts_with(char::is_uppercase));
-            if table.values.is_empty() && !cells.is_empty() && (is_comment || is_heading(&cells, delimiter)) {
-                index_columns = usize::from(cells[0].is_empty());
-                table.header =
-                    cells[index_columns..].iter().map(|cell| cell.trim_start_matches('#').into()).collect();
-                table.header.retain(|name| !name.is_empty());
-            } else if !cells.is_empty() && !is_comment {
-                let line = record.position().map_or(0, csv::Position::line);
-                let row = cells[index_columns..].iter().map(|cell| number(cell));
-                table.push(row).map_err(|error| error.about(format_args!("line {line}")))?;
-            }
-        }
-        Ok(table)
-    }
-
-    fn into_queries(mut self, fetch: Option<Fetch>, layout: &Layout) -> Result<Queries> {
-        if self.values.is_empty() {
-            bad_input!("there are no queries");
-        }
-        let columns = |fetch| Columns::of(fetch, layout.shape);
-        let fitting = [Fetch::Base, Fetch::Lod, Fetch::Grad]
-            .into_iter()
-            .find(|&fetch| columns(fetch).count() == self.width);
-        let fetch = fetch.or(fitting).unwrap_or(Fetch::Base);
-        fetch.validate(layout)?;
-        if fetch == Fetch::Gather && self.width == 2 {
-            // As in CUDA, the component may be left out.
-            self.values = self.values.chunks(2).flat_map(|row| [row[0], row[1], 0.0]).collect();
-            self.width = 3;
-        }
-        let wanted = columns(fetch).names();
-        if self.width != wanted.len() {
-            let (function, count) = (fetch.function(layout), wanted.len());
-            bad_input!(
-                "{function} takes {count} numbers ({}), not {}; see --fetch",
-                wanted.join(", "),
-                self.width
-            );
-        }
-        // A header that has exactly the fetch's names says which column is which.
-        let place = |name: &String| self.header.iter().position(|given| canonical(given) == canonical(name));
-        if let Some(order) =
-            wanted.iter().map(place).collect::<Option<Vec<_>>>().filter(|_| self.header.len() == self.width)
-        {
-            self.values = self
-                .values
-                .chunks(self.width)
-                .flat_map(|row| order.iter().map(|&column| row[column]))
-                .collect();
-        }
-        if fetch == Fetch::Gather && self.values.chunks(3).any(|row| ![0.0, 1.0, 2.0, 3.0].contains(&row[2]))
-        {
-            bad_input!("the component to gather must be 0, 1, 2 or 3");
-        }
-        Queries::from_rows(fetch, layout.shape, &self.values)
-    }
-}
-
-/// Whether a line above the numbers is a title or header, and not a first row with a slip in it.
-fn is_heading(cells: &[&str], delimiter: char) -> bool {
-    let is_word = |cell: &str| {
-        number(cell).is_err() && !cell.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
+    let fetches = options.fetch.map_or(vec![Fetch::Base, Fetch::Lod, Fetch::Grad], |fetch| vec![fetch]);
+    let names = |fetch| Columns::of(fetch, layout.shape).names();
+    let used = used_columns(table)?;
+    let header: Vec<String> = table.header.iter().map(|name| canonical(name)).collect();
+    let is_named = header.len() == table.width && header.iter().any(|name| name == "x");
+    // As in CUDA, the component may be left out.
+    let given = |name: &str| match name {
+        "layer" => options.layer.map(|layer| layer as f32),
+        "level" => options.lod,
+        "comp" => Some(options.component.unwrap_or(0) as f32),
+        _ => None,
     };
-    // pandas numbers the columns that have no names, after an empty corner.
-    let numbered =
-        cells.len() > 1 && cells[1..].iter().enumerate().all(|(index, cell)| cell.parse() == Ok(index));
-    match cells {
-        ["", ..] if numbered => true,
-        [first, ..] if delimiter == ' ' => is_word(first),
-        _ => cells.iter().all(|cell| is_word(cell)),
+
+    // A header that has the fetch's names says which column is which. A named fetch may leave others unused.
+    let by_name = |fetch| {
+        let column =
+            |name: &String| header.iter().position(|own| *own == canonical(name)).map(Argument::Column);
+        let all = names(fetch)
+            .iter()
+            .map(|name| column(name).or(given(name).map(Argument::Given)))
+            .collect::<Option<Vec<_>>>()?;
+        let count = all.iter().filter(|argument| matches!(argument, Argument::Column(_))).count();
+        (is_named && (options.fetch.is_some() || count == used.len())).then_some((fetch, all))
+    };
+    let in_order = |fetch, takes_options: bool| {
+        let mut columns = used.iter().copied().map(Argument::Column);
+        let next = |name: &String| {
+            given(name).filter(|_| takes_options).map(Argument::Given).or_else(|| columns.next())
+        };
+        let all = names(fetch).iter().map(next).collect::<Option<Vec<_>>>()?;
+        columns.next().is_none().then_some((fetch, all))
+    };
+    let named = fetches.iter().find_map(|&fetch| by_name(fetch));
+    if named.is_none() && is_named && options.fetch.is_none() {
+        bad_input!(
+            "the columns {} are not the arguments of a fetch; name it with --fetch",
+            table.header.join(", ")
+        );
     }
+    let ordered = || {
+        [false, true].into_iter().find_map(|takes| fetches.iter().find_map(|&fetch| in_order(fetch, takes)))
+    };
+    let Some((fetch, arguments)) = named.or_else(ordered) else {
+        fetches[0].validate(layout)?;
+        let (function, wanted) = (fetches[0].function(layout), names(fetches[0]));
+        bad_input!(
+            "{function} takes {} numbers ({}), not {}; see --fetch",
+            wanted.len(),
+            wanted.join(", "),
+            used.len()
+        );
+    };
+    fetch.validate(layout)?;
+
+    let column = |&argument: &Argument| {
+        table.values.chunks(table.width).map(move |row| match argument {
+            Argument::Column(column) => row[column],
+            Argument::Given(value) => value,
+        })
+    };
+    if fetch == Fetch::Gather
+        && column(&arguments[2]).any(|component| ![0.0, 1.0, 2.0, 3.0].contains(&component))
+    {
+        bad_input!("the component to gather must be 0, 1, 2 or 3");
+    }
+    Queries::from_columns(fetch, layout.shape, arguments.iter().flat_map(column).collect())
+}
+
+/// The columns, less those that number the rows.
+fn used_columns(Table { header, width, .. }: &Table) -> Result<Vec<usize>> {
+    if header.len() != *width && header.first().is_some_and(|name| canonical(name) == "x") {
+        bad_input!("the header names {} columns, and the rows have {width}", header.len());
+    }
+    let numbers_rows = |column: usize| {
+        header.len() == *width && *width > 1 && ROW_NUMBERS.contains(&canonical(&header[column]).as_str())
+    };
+    Ok((0..*width).filter(|&column| !numbers_rows(column)).collect())
 }
 
 /// A column's name, with the usual other spellings folded together.
@@ -160,7 +124,8 @@ fn canonical(name: &str) -> String {
         "u" | "s" => "x",
         "v" | "t" => "y",
         "w" => "z",
-        "lod" => "level",
+        "lod" | "mip" | "miplevel" => "level",
+        "component" | "channel" => "comp",
         "dudx" => "dpdxx",
         "dvdx" => "dpdxy",
         "dwdx" => "dpdxz",
@@ -170,23 +135,4 @@ fn canonical(name: &str) -> String {
         other => other,
     };
     common.to_owned()
-}
-
-/// Any f32, NaN and infinity too, since those are fair questions to ask of a sampler.
-fn number(cell: &str) -> Result<f32> {
-    cell.parse().or_else(|_| {
-        let typed = cell.replace('−', "-");
-        let typed = typed.trim_end_matches(['f', 'F']);
-        let could_be_thousands = typed.split_once(',').is_some_and(|(whole, rest)| {
-            let whole = whole.trim_start_matches(['-', '+']);
-            rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
-        });
-        match typed.replace(',', ".").parse() {
-            Ok(_) if could_be_thousands => {
-                bad_input!("the comma in {cell:?} may be a decimal point or not; use a dot")
-            }
-            Ok(number) => Ok(number),
-            Err(_) => bad_input!("{cell:?} is not a number"),
-        }
-    })
 }

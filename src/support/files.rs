@@ -21,6 +21,15 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
+/// Refuses an `output` that is one of the `inputs` under any name.
+pub fn check_apart<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    let Ok(existing) = output.canonicalize() else { return Ok(()) };
+    if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
+        return Err(error(output, "it is an input, so it is not written over; choose another name"));
+    }
+    Ok(())
+}
+
 /// Writes the whole file or leaves the old one: the bytes go to a neighbour, which is then renamed.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let replace = || {
@@ -40,5 +49,8 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         neighbour.write_all(bytes)?;
         neighbour.persist(&target).map(drop).map_err(|failure| failure.error)
     };
-    replace().map_err(|cause| error(path, format!("cannot write it: {}", cause.kind())))
+    replace().map_err(|cause| match cause.kind() {
+        std::io::ErrorKind::NotFound => error(path, "cannot write it: its folder does not exist"),
+        kind => error(path, format!("cannot write it: {kind}")),
+    })
 }

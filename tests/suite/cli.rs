@@ -207,3 +207,59 @@ fn the_man_page_and_completions_know_the_commands() {
         assert!(String::from_utf8(run(command).stdout).unwrap().contains("compare"), "{command}");
     }
 }
+
+#[test]
+fn no_command_writes_over_its_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let (photo, pixels) = photograph(folder.path());
+    let (path, queries) = (quoted(&photo), array(folder.path(), &[1, 2], &[0.5f32; 2], Scalar::F32));
+    for command in [
+        format!("render {path} --size 8x8 -o {path}"),
+        format!("compare {path} --size 8x8 -o {path}"),
+        format!("sample {path} --queries {queries} -o {queries}"),
+        format!("sample {queries} --at 0.5,0.5 -o {queries}"),
+    ] {
+        let output = run(&command);
+        assert!(output.status.code() == Some(2) && stderr(&output).contains("is an input"), "{command}");
+    }
+    assert_eq!(image::open(photo).unwrap().into_rgba8(), pixels);
+}
+
+#[test]
+fn options_and_headers_supply_what_a_row_leaves_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let csv = |name: &str, text: &str| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        quoted(&folder.path().join(name))
+    };
+    let samples = |arguments: &str| run_json(&format!("sample {arguments}"))["samples"].clone();
+    for (short, whole) in [
+        ("pattern:mips --lod 3 --at 0.3,0.4".into(), "pattern:mips --fetch lod --at 0.3,0.4,3"),
+        ("--component 2 --at 0.3,0.4".into(), "--fetch gather --at 0.3,0.4,2"),
+        (format!("--fetch base --queries {}", csv("a.csv", "expected,v,u\n7,0.4,0.3")), "--at 0.3,0.4"),
+        (
+            format!("pattern:table --queries {}", csv("b.csv", "x\n0,25\n0,75")),
+            "pattern:table --at 0.25 --at 0.75",
+        ),
+    ] {
+        assert_eq!(samples(&short), samples(whole), "{short}");
+    }
+    assert_ne!(samples("pattern:mips --lod 3 --at 0.3,0.4"), samples("pattern:mips --at 0.3,0.4"));
+    assert_eq!(run("sample --fetch base --lod 3 --at 0.3,0.4").status.code(), Some(2));
+}
+
+#[test]
+fn integer_data_goes_in_and_out_in_its_stored_units() {
+    let folder = tempfile::tempdir().unwrap();
+    let scan = array(folder.path(), &[2], &[1000i16, 2000], Scalar::I16);
+    assert!(
+        stderr(&run(&format!("sample {scan} --backend exact --at 0.5"))).contains("stored units: 1500.00")
+    );
+    let mine = folder.path().join("mine.csv");
+    std::fs::write(&mine, "1000\n1500.0\n").unwrap();
+    let found = run_json(&format!("compare {scan} --at 0.25 --at 0.5 -a exact -b {}", quoted(&mine)));
+    assert_eq!(found["differing"], 0.0);
+
+    let wide = array(folder.path(), &[1], &[(1i64 << 62) + 1], Scalar::I64);
+    assert_eq!(run_json(&format!("info {wide} --texel 0,0"))["stored_texels"], json!([[(1i64 << 62) + 1]]));
+}

@@ -132,17 +132,14 @@ fn check_outputs(args: &Args) -> Result<()> {
     if let Some(path) = args.output.as_ref().filter(|path| files::extension(path) != "png") {
         return Err(files::error(path, "the name must end in .png"));
     }
-    let sides = [&args.a, &args.b].map(|name| match name {
+    let [a, b] = [&args.a, &args.b].map(|name| match name {
         Some(SourceName::Recording(path) | SourceName::Output(path)) => Some(path),
         _ => None,
     });
-    let inputs = sides.into_iter().chain([args.shared.file.as_ref(), args.queries.queries.as_ref()]);
-    let inputs: Vec<PathBuf> = inputs.flatten().filter_map(|path| path.canonicalize().ok()).collect();
-    let is_input = |path: &&PathBuf| path.canonicalize().is_ok_and(|path| inputs.contains(&path));
-    match args.output.iter().chain(&args.html).find(is_input) {
-        Some(path) => Err(files::error(path, "it is one of the inputs, so it is not written over")),
-        None => Ok(()),
-    }
+    let inputs = [a, b, args.queries.queries.as_ref()];
+    [&args.output, &args.html]
+        .iter()
+        .try_for_each(|output| args.shared.check_output(output.as_ref(), &inputs))
 }
 
 /// The texture and what to fetch from it. A recording brings its own view, and a picture its size.

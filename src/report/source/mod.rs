@@ -203,7 +203,12 @@ impl Pane {
         Ok(match &self.source {
             Source::Backend(backend) => backend.remarks(texture, &self.effective(texture)?, fetch),
             Source::Recording(_, view) => view.remarks.clone(),
-            Source::Output(_) | Source::Truth => Remarks::default(),
+            Source::Output(output) => {
+                let unit = output.stored_per_unit(texture, &self.effective(texture)?);
+                let note = |unit| format!("its numbers are in stored units, so they were divided by {unit}");
+                Remarks { notes: unit.map(note).into_iter().collect(), ..Remarks::default() }
+            }
+            Source::Truth => Remarks::default(),
         })
     }
 }

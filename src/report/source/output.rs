@@ -6,8 +6,9 @@ use rayon::prelude::*;
 
 use crate::backend::SampleKind;
 use crate::report::picture::Display;
+use crate::scene::Table;
 use crate::support::files;
-use crate::texture::{Content, Scalar, TextureOptions, convert, patterns, srgb};
+use crate::texture::{Content, Format, Layout, Scalar, Shape, TextureOptions, convert, patterns, srgb};
 use crate::{Descriptor, Queries, Result, Samples, Task, Texture};
 
 pub struct Output {
@@ -27,7 +28,15 @@ pub struct Reading {
 impl Output {
     pub fn open(path: &Path) -> Result<Self> {
         let task = Task::default();
-        let file = patterns::open(path, &TextureOptions::default(), &task)?;
+        let file = match files::extension(path).as_str() {
+            "csv" => {
+                let Table { width, values, .. } = Table::read_csv(path)?;
+                let size = [width, values.len() / width.max(1), 1].map(|side| side as u32);
+                Texture::new(Layout::new(Format::FLOAT, Shape::D2, size), vec![values.into()])
+                    .map_err(|error| error.about(path.display()))?
+            }
+            _ => patterns::open(path, &TextureOptions::default(), &task)?,
+        };
         Ok(Self { path: path.into(), file: convert::expanded(&file, "to compare it", &task)? })
     }
 
@@ -55,6 +64,22 @@ impl Output {
             None => format!("there are {} queries, which need a row each", queries.len()),
         };
         Err(files::error(&self.path, format!("it is {width}x{rows}, and {wanted}")))
+    }
+
+    /// What its floats are divided by, if they are in the texture's stored units. Normalized reads never
+    /// pass 1, so that shows when most of the numbers other than 0 and 1 pass 2.
+    pub fn stored_per_unit(&self, texture: &Texture, effective: &Descriptor) -> Option<f64> {
+        let (format, scalar, bytes) =
+            (texture.format(), self.file.format().scalar, self.file.levels()[0].bytes());
+        if !scalar.is_float() || format.scalar.is_float() || effective.reads_integers(format) {
+            return None;
+        }
+        let magnitudes =
+            (0..bytes.len() / scalar.bytes()).into_par_iter().map(|at| scalar.read(bytes, at).abs());
+        let votes = magnitudes
+            .filter(|&size| size != 0.0 && size != 1.0)
+            .map(|size| if size > 2.0 && size.is_finite() { 1i64 } else { -1 });
+        (votes.sum::<i64>() > 0).then(|| format.scalar.full_scale())
     }
 
     /// Raw numbers are taken as they are. A picture's codes are turned back into what `render` would draw them from.
@@ -88,6 +113,7 @@ impl Output {
             return Ok(Reading { samples, channels, step: 0.0 });
         }
         let codes = Codes::new(&self.file, texture, effective);
+        let unit = self.stored_per_unit(texture, effective).unwrap_or(1.0);
         let sample = |index: usize| {
             let stored =
                 |lane: usize| sources[lane].map(|source| scalar.read(bytes, index * stride + source));
@@ -97,7 +123,7 @@ impl Output {
                 .and(alpha.and_then(stored));
             std::array::from_fn(|lane| match (stored(lane), &codes) {
                 (None, _) => 1.0,
-                (Some(number), None) => number as f32,
+                (Some(number), None) => (number / unit) as f32,
                 (Some(code), Some(codes)) if lane >= colours => codes.sample(code, false) as f32,
                 (Some(code), Some(codes)) => {
                     (codes.sample(code, codes.encoded) * weight.map_or(1.0, |alpha| alpha / codes.highest))

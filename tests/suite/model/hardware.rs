@@ -2,6 +2,7 @@
 
 use texelscope::backend::model::{InstructionSet, Model};
 use texelscope::preset::Preset;
+use texelscope::scene::SceneOptions;
 use texelscope::texture::{Format, Layout, Shape, patterns, prepare};
 use texelscope::{Backend, Descriptor, Fetch, Queries, Task};
 
@@ -16,8 +17,12 @@ fn misses(model: &Model, [case, file, mips, function, compare]: [&str; 5]) -> us
     let (options, task) = (preset.texture_options(), Task::default());
     let stored = patterns::open(&data(&format!("hardware/{file}")), &options, &task).unwrap();
     let texture = prepare::prepare(&stored, &options, &task).unwrap();
-    let queries =
-        Queries::read(&path("queries.npy"), Some(function.parse().unwrap()), texture.layout()).unwrap();
+    let queries = Queries::read(
+        &path("queries.npy"),
+        &SceneOptions { fetch: Some(function.parse().unwrap()), ..Default::default() },
+        texture.layout(),
+    )
+    .unwrap();
     let samples = model.sample(&texture, &preset.descriptor_for(&texture), &queries).unwrap();
 
     let bytes = std::fs::read(path("expected.npy")).unwrap();
