@@ -152,7 +152,8 @@ impl Window {
     fn example_menu(&mut self, ui: &mut Ui) {
         for example in EXAMPLES.iter() {
             if ui.button(&example.title).clicked() {
-                self.session.settings = example.settings.clone();
+                let own = std::mem::replace(&mut self.session.settings, example.settings.clone());
+                self.before_example.get_or_insert(own);
                 self.saved.look.view = View::SideBySide;
                 self.viewer.forget_texture();
                 self.notices.lesson = Some((example.title.clone(), example.text.clone()));

@@ -6,6 +6,7 @@ use eframe::egui::{Context, ViewportCommand};
 
 use super::Window;
 use super::command::Command;
+use super::examples::EXAMPLES;
 use super::panel::Action;
 use super::prompts::Prompt;
 use super::settings::Settings;
@@ -132,7 +133,9 @@ impl Window {
 
     pub(super) fn open(&mut self, file: &Path) {
         let settings = self.session.applied().unwrap_or(&self.session.settings);
-        let mut other = settings.for_file(file);
+        let is_example = EXAMPLES.iter().any(|example| example.settings.file == settings.file);
+        let own = self.before_example.take().filter(|_| is_example);
+        let mut other = own.as_ref().unwrap_or(settings).for_file(file);
         // A recording that only names its texture is waiting for this file.
         if self
             .session

@@ -70,9 +70,11 @@ impl Quality {
             if let Some(scored) = sides.iter().flatten().next() {
                 table(ui, sides);
                 ui.small(format!(
-                    "RMS errors in linear light, as shares of the peak; less is better. The true image is \
-                     each pixel's square integrated over level 0, and is itself good to about {:.2}%.",
-                    100.0 * scored.noise
+                    "RMS errors{}, as shares of the peak; less is better. The true image is each pixel's \
+                     square integrated over level 0, and is itself good to {:.2}%. Its texels are flat \
+                     squares, so these scores do not judge interpolation where the texture is magnified.",
+                    if shown.texture.meaning.content.is_colour() { " in linear light" } else { "" },
+                    (100.0 * scored.noise).max(0.01)
                 ));
             }
         });

@@ -19,7 +19,7 @@ pub fn ui(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Vec<Actio
         if !fresh {
             ui.multiply_opacity(STALE_OPACITY);
         }
-        let Statistics { max_abs, rmse, psnr, differing, tolerance, scale, stored, worst, .. } =
+        let Statistics { max_abs, rmse, psnr, differing, tolerance, scale, stored, non_finite, worst, .. } =
             comparison.statistics;
         let amount = |value| amount(value, &scale, &shown.texture);
         let units = if stored.is_some() { "stored units".into() } else { scale.units.to_string() };
@@ -46,15 +46,21 @@ pub fn ui(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Vec<Actio
         cell(ui, 122.0, "pixels differing", &share, &tip);
         let own_units =
             [0, 1].map(|side| session.renderer.rendered(side).map(|rendered| rendered.scale.units));
-        if let [Some(a), Some(b)] = own_units
-            && a != b
-            && fresh
-        {
-            let warning = RichText::new(format!("A is in {a}, B in {b}")).color(ui.visuals().warn_fg_color);
-            let tip =
-                "The statistics compare the raw numbers. Each picture shows what its numbers stand for.";
+        let warning = match own_units {
+            _ if non_finite > 0 => Some((
+                format!("{non_finite} not finite"),
+                format!("In {non_finite} pixels, one side has a NaN or an infinity that the other lacks."),
+            )),
+            [Some(a), Some(b)] if a != b => Some((
+                "unlike units".into(),
+                format!("A is in {a}, B in {b}. The statistics compare the raw numbers, and each picture shows what its own stand for."),
+            )),
+            _ => None,
+        };
+        if let Some((warning, tip)) = warning.filter(|_| fresh) {
+            let warning = RichText::new(warning).color(ui.visuals().warn_fg_color);
             return drop(ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.add(Label::new(warning).truncate()).on_hover_text(tip)
+                ui.add(Label::new(warning).truncate().show_tooltip_when_elided(false)).on_hover_text(tip)
             }));
         }
         let standing = match () {
@@ -69,9 +75,10 @@ pub fn ui(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Vec<Actio
     });
 }
 
-/// A difference in the units that suit the texture: 255ths for colour, and stored units for integer data.
+/// A difference in the units that suit the texture: 255ths for colour up to 1, and stored units for integer data.
 pub fn amount(value: f64, scale: &Scale, texture: &Texture) -> String {
-    let colour = texture.meaning.content.is_colour() && scale.peak == 1.0;
+    let colour =
+        texture.meaning.content.is_colour() && scale.peak == 1.0 && !texture.format().scalar.is_float();
     match scale.stored_per_unit {
         None if colour && value.is_normal() => format!("{}/255", rounded(255.0 * value, 3)),
         unit => rounded(value * unit.unwrap_or(1.0), 3),

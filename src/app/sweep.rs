@@ -135,7 +135,9 @@ fn measure(name: &str, value: f64) -> Option<(&'static str, &'static str, String
         "psnr" => ("dB", "PSNR", format!("{value:.1}")),
         "blur" => ("blur %", "True detail that is missing, as a share of the peak", percent),
         "aliasing" => ("alias %", "False detail, as a share of the peak", percent),
-        "msamples_per_s" => ("M/s", "Millions of samples a second, as measured", widgets::rounded(value, 3)),
+        "msamples_per_s" => {
+            ("Mfetch/s", "Millions of samples a second, as measured", widgets::rounded(value, 3))
+        }
         "max_abs" => ("max", "The largest difference", widgets::rounded(value, 3)),
         "differing" => ("differ %", "The share of pixels that differ", percent),
         _ => return None,
@@ -147,14 +149,19 @@ fn table(ui: &mut Ui, swept: &Swept, shown: &Shown, actions: &mut Vec<Action>) {
     let names = swept.sweep.names().collect::<Vec<_>>().join(", ");
     ui.small(format!("Values of {names}:"));
     Grid::new("sweep rows").striped(true).min_col_width(44.0).show(ui, |ui| {
-        ui.label("");
+        ui.label(RichText::new("values").small().strong()).on_hover_text(&names);
         for (heading, tip, _) in swept.rows.first().into_iter().flat_map(measures) {
             ui.label(RichText::new(heading).small().strong()).on_hover_text(tip);
         }
         ui.end_row();
         for row in &swept.rows {
             let [a, b] = shown.requested.map(|requested| swept.sweep.apply(&row.values, requested));
-            if ui.add(Button::selectable(a == shown.requested[0], row.values.join(", "))).clicked() {
+            let mut clicked =
+                ui.add(Button::selectable(a == shown.requested[0], row.values.join(", "))).clicked();
+            for (.., value) in measures(row) {
+                clicked |= ui.add(Button::selectable(false, value)).clicked();
+            }
+            if clicked {
                 actions.push(Action::SetDescriptor(a));
                 // B follows A, except in the fields where it has a value of its own.
                 let own = shown.requested[1].differences(&shown.requested[0]);
@@ -162,7 +169,6 @@ fn table(ui: &mut Ui, swept: &Swept, shown: &Shown, actions: &mut Vec<Action>) {
                     actions.push(Action::SetDescriptorB(b));
                 }
             }
-            measures(row).for_each(|(.., value)| drop(ui.label(value)));
             if let Some(error) = &row.error {
                 ui.weak("fails").on_hover_text(widgets::sentence(error));
             }

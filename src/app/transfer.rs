@@ -217,7 +217,7 @@ impl Window {
     pub(super) fn copy_picture(&mut self, ctx: &Context) {
         let Some(shown) = self.shown() else { return };
         let chosen = self.viewer.chosen(self.saved.look.view);
-        match picture(shown, chosen, self.viewer.gain, shown.display) {
+        match picture(shown, chosen, self.viewer.gain) {
             Ok(picture) => {
                 ctx.copy_image(panel::image(&picture));
                 self.notices
@@ -233,7 +233,10 @@ fn samples(shown: &Shown, side: usize) -> Result<&crate::Samples> {
     shown.samples[side].as_ref().ok_or_else(missing)
 }
 
-fn picture(shown: &Shown, picture: usize, gain: f32, display: Display) -> Result<Picture> {
+/// A pane's picture for other programs, with its alpha and not the checker behind it.
+fn picture(shown: &Shown, picture: usize, gain: f32) -> Result<Picture> {
+    let alpha = if shown.display.alpha == AlphaView::Checker { AlphaView::Keep } else { shown.display.alpha };
+    let display = Display { alpha, ..shown.display };
     let (Shown { texture, scene, .. }, side) = (shown, picture % 2);
     let effective = shown.panes[side].clone()?.effective(texture)?;
     let first = samples(shown, side)?;
@@ -248,12 +251,11 @@ fn picture(shown: &Shown, picture: usize, gain: f32, display: Display) -> Result
 }
 
 fn save_picture(shown: &Shown, which: usize, gain: f32, path: &Path) -> Result<()> {
-    let alpha = if shown.display.alpha == AlphaView::Checker { AlphaView::Keep } else { shown.display.alpha };
     let kinds = [FileKind::Png, FileKind::Exr, FileKind::Npy];
     let bytes = match FileKind::of(path, &kinds[..if which < 2 { 3 } else { 1 }])? {
         FileKind::Exr => output::exr(samples(shown, which)?, shown.scene.grid())?,
         FileKind::Npy => output::npy(samples(shown, which)?, Some(shown.scene.grid())),
-        _ => picture(shown, which, gain, Display { alpha, ..shown.display })?.png(),
+        _ => picture(shown, which, gain)?.png(),
     };
     files::write(path, &bytes)
 }

@@ -38,6 +38,8 @@ pub struct Window {
     pub(super) transfers: Transfers,
     pub(super) prompt: Option<Prompt>,
     pub(super) code: Code,
+    /// The user's own settings, while an example's are shown.
+    pub(super) before_example: Option<Settings>,
     controls: Controls,
     inspector: Inspector,
     /// The folder of the saved settings, what was last written there, and when to write next.

@@ -16,7 +16,7 @@ use crate::app::widgets::{card, segments, sentence, tag};
 use crate::backend::Support;
 use crate::export::{self, Export, Request, Target};
 
-const SIDE_WIDTH: f32 = 330.0;
+const SIDE_WIDTH: f32 = 270.0;
 
 #[derive(Default)]
 pub struct Exporter {
@@ -38,7 +38,7 @@ pub struct Exporter {
 }
 
 impl Exporter {
-    pub fn ui(&mut self, ui: &mut Ui, shown: &Shown) {
+    pub fn ui(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Vec<Action>) {
         let mut request = Request::for_texture(&shown.texture, shown.requested[0], shown.scene.fetch);
         request.component = shown.scene.component;
         let hint = request.identifier();
@@ -55,7 +55,7 @@ impl Exporter {
         ui.horizontal(|ui| {
             self.choices(ui, &hint);
             if let Ok(export) = &written.2 {
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.buttons(ui, export));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.buttons(ui, export, actions));
             }
         });
         self.ask_to_replace(ui);
@@ -93,21 +93,21 @@ impl Exporter {
             }
         };
         list.show_ui(ui, entries).response.accessible_name("Target");
-        tag(ui, &target.proof.to_string(), ui.visuals().hyperlink_color)
-            .on_hover_text(format!("In Texelscope's tests: {}, {}.", target.proof, target.detail));
+        ui.weak(format!("in our tests: {}", target.proof)).on_hover_text(sentence(target.detail));
         ui.add_space(8.0);
         let label = ui.label("Name");
         ui.add(TextEdit::singleline(&mut self.name).hint_text(hint).desired_width(140.0))
             .labelled_by(label.id);
     }
 
-    fn buttons(&mut self, ui: &mut Ui, export: &Export) {
+    fn buttons(&mut self, ui: &mut Ui, export: &Export, actions: &mut Vec<Action>) {
         if ui.button("Save…").on_hover_text("Write every file into a folder").clicked() {
             self.saving = Some((export.clone(), None));
             self.folder.folder(ui.ctx(), "Save the code in");
         }
         if ui.button("Copy").on_hover_text("Copy the file in view").clicked() {
             ui.ctx().copy_text(self.in_view(export).text.clone());
+            actions.push(Action::Message(format!("Copied {}", self.in_view(export).name)));
         }
     }
 

@@ -1,6 +1,6 @@
 //! The import dialog: source code on the left, and the descriptors found in it on the right.
 
-use eframe::egui::{Panel, RichText, ScrollArea, TextBuffer, TextEdit, Ui};
+use eframe::egui::{Label, Panel, RichText, ScrollArea, TextBuffer, TextEdit, Ui};
 
 use super::highlighted;
 use crate::app::panel::{Action, Job, Shown};
@@ -97,11 +97,10 @@ fn describe(ui: &mut Ui, imported: &Imported, shown: &Shown) -> bool {
     let now = &shown.requested[0];
     let then = imported.overrides.apply(*now);
     let changes: Vec<Field> = then.differences(now);
-    if changes.is_empty() {
-        ui.weak("It changes no field.");
-    }
+    ui.weak(if changes.is_empty() { "It changes no field." } else { "It changes these fields:" });
     for field in changes {
-        row(ui, field.to_string(), &format!("Now {}", now.text(field)), |ui| ui.monospace(then.text(field)));
+        let change = format!("{} to {}", now.text(field), then.text(field));
+        row(ui, field.to_string(), &change, |ui| ui.add(Label::new(&change).truncate()));
     }
     for problem in &imported.problems {
         card(ui, ui.visuals().warn_fg_color, |ui| ui.label(problem.to_string()));

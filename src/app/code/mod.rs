@@ -6,7 +6,7 @@ mod import;
 mod loss;
 
 use eframe::egui::text::LayoutJob;
-use eframe::egui::{Align2, Ui, Vec2, Window};
+use eframe::egui::{Align2, Color32, Ui, Vec2, Window};
 use egui_extras::syntax_highlighting::{CodeTheme, highlight};
 
 use super::panel::{Action, Shown};
@@ -54,7 +54,7 @@ impl Code {
             |ui| {
                 ui.take_available_space();
                 match open {
-                    Open::Export => self.export.ui(ui, shown),
+                    Open::Export => self.export.ui(ui, shown, actions),
                     Open::Import => done = self.import.ui(ui, shown, actions),
                 }
             },
@@ -72,5 +72,12 @@ fn highlighted(ui: &Ui, code: &str, extension: &str) -> LayoutJob {
         "wgsl" => "rs",
         _ => "cpp",
     };
-    highlight(ui.ctx(), ui.style(), &CodeTheme::from_style(ui.style()), code, language)
+    let mut job = highlight(ui.ctx(), ui.style(), &CodeTheme::from_style(ui.style()), code, language);
+    if !ui.visuals().dark_mode {
+        // The light theme's names and comments are too pale to read.
+        job.sections
+            .iter_mut()
+            .for_each(|part| part.format.color = part.format.color.lerp_to_gamma(Color32::BLACK, 0.45));
+    }
+    job
 }

@@ -9,7 +9,9 @@ use patch::{Cells, Patch};
 
 use super::panel::{Action, Job, SIDES, Shown};
 use super::{theme, widgets};
+use crate::analysis::compare::Scale;
 use crate::analysis::footprint::{self, Tap};
+use crate::texture::Shape;
 use crate::{Result, Task};
 
 /// The most taps listed for a side.
@@ -22,7 +24,11 @@ pub struct Footprint {
 
 struct Measured {
     pixel: [u32; 2],
+    /// Where the pixel's centre falls, in texels of level 0, or as a cube's direction.
+    place: Vec<f64>,
     texture: crate::Texture,
+    /// Each side's stored units in one unit of a sample, for integer data that is read normalized.
+    stored_per_unit: [Option<f64>; 2],
     footprints: [Result<footprint::Footprint>; 2],
     /// For each level that either side read, each side's patch.
     patches: BTreeMap<u32, [Option<Patch>; 2]>,
@@ -53,7 +59,16 @@ fn measure(shown: &Shown, task: &Task, pixel: [u32; 2]) -> Result<Measured> {
                 Some(Patch::read(task, &shown.side(side)?, texture, cells, radius)?);
         }
     }
-    Ok(Measured { pixel, texture: texture.clone(), footprints, patches })
+    let layout = texture.layout();
+    let position = shown.scene.point(layout, pixel.map(|at| f64::from(at) + 0.5)).position;
+    let texels = if layout.shape.is_cube() { [1; 3] } else { layout.size };
+    let place =
+        (0..layout.shape.coordinates()).map(|axis| position[axis] * f64::from(texels[axis])).collect();
+    let stored_per_unit = [0, 1].map(|side| {
+        let effective = shown.side(side).ok()?.effective(texture).ok()?;
+        Scale::of(texture, &effective, shown.scene.fetch).stored_per_unit
+    });
+    Ok(Measured { pixel, place, texture: texture.clone(), stored_per_unit, footprints, patches })
 }
 
 impl Footprint {
@@ -67,10 +82,15 @@ impl Footprint {
         };
         self.job.follow(ui.ctx(), shown, pixel, move |shown, task| measure(shown, task, pixel));
         self.job.show(ui, |ui, measured| {
-            ui.strong(format!("Pixel {}, {}", measured.pixel[0], measured.pixel[1]));
+            ui.horizontal(|ui| {
+                ui.strong(format!("Pixel {}, {}", measured.pixel[0], measured.pixel[1]));
+                let place: Vec<_> = measured.place.iter().map(|at| format!("{at:.2}")).collect();
+                let is_cube = measured.texture.layout().shape.is_cube();
+                ui.weak(format!("{} {}", if is_cube { "toward" } else { "at texel" }, place.join(", ")));
+            });
             for (side, footprint) in measured.footprints.iter().enumerate() {
                 widgets::card(ui, theme::side_colour(ui, side), |ui| match footprint {
-                    Ok(footprint) => summary(ui, side, footprint),
+                    Ok(footprint) => summary(ui, side, footprint, measured.stored_per_unit[side]),
                     Err(error) => drop(ui.label(widgets::sentence(format_args!("{}: {error}", SIDES[side])))),
                 });
             }
@@ -78,9 +98,11 @@ impl Footprint {
                 level_row(ui, *level, patches, measured, shown);
             }
             if !measured.patches.is_empty() {
-                ui.small(
-                    "A disc's area is its texel's weight. The ellipse is the pixel itself, on the texture.",
-                );
+                let is_volume = measured.texture.layout().shape == Shape::D3;
+                ui.small(format!(
+                    "A disc's area is its texel's weight{}. The ellipse is the pixel itself, on the texture.",
+                    if is_volume { ", summed over the slices, of which the nearest is shown" } else { "" }
+                ));
             }
             for (side, footprint) in measured.footprints.iter().enumerate() {
                 footprint.iter().for_each(|footprint| tap_list(ui, side, footprint));
@@ -90,12 +112,17 @@ impl Footprint {
 }
 
 fn numbers(values: &[f64; 4], channels: usize) -> String {
-    values[..channels].iter().map(|value| widgets::rounded(*value, 4)).collect::<Vec<_>>().join("  ")
+    let digits = if channels > 2 { 4 } else { 7 };
+    values[..channels].iter().map(|value| widgets::rounded(*value, digits)).collect::<Vec<_>>().join("  ")
 }
 
-fn summary(ui: &mut Ui, side: usize, footprint: &footprint::Footprint) {
+fn summary(ui: &mut Ui, side: usize, footprint: &footprint::Footprint, stored_per_unit: Option<f64>) {
     ui.label(format!("{} {}.", SIDES[side], footprint.summary()));
-    let values = |values| numbers(values, footprint.channels);
+    let values = |values: &[f64; 4]| {
+        let raw = numbers(values, footprint.channels);
+        let stored = |unit: f64| numbers(&values.map(|value| value * unit), footprint.channels);
+        stored_per_unit.map_or(raw.clone(), |unit| format!("{} ({raw})", stored(unit)))
+    };
     let residual =
         format!("{}; weights sum to {:.4}", widgets::rounded(footprint.residual, 3), footprint.weight_sum);
     Grid::new(("footprint values", side)).min_row_height(0.0).show(ui, |ui| {

@@ -160,14 +160,15 @@ impl Patch {
             let rim = Stroke::new((radius / 4.0).min(1.0), Color32::BLACK);
             painter.circle(bounds(*cell).center(), radius, colour, rim);
         }
-        self.draw_ellipse(&painter, at(self.cells.within_cell(0), self.cells.within_cell(1)), pitch);
         for (cell, taps) in self.cells.taps.iter().filter(|_| pitch >= LABELLED_CELL) {
-            let text = format!("{:.0}%", 100.0 * weight(taps));
+            let text =
+                if weight(taps) < 0.005 { "<1%".into() } else { format!("{:.0}%", 100.0 * weight(taps)) };
             let words = painter.layout_no_wrap(text, FontId::proportional(9.0), Color32::WHITE);
-            let place = Align2::CENTER_CENTER.anchor_size(bounds(*cell).center(), words.size());
+            let place = Align2::CENTER_BOTTOM.anchor_size(bounds(*cell).center_bottom(), words.size());
             painter.rect_filled(place, 2.0, Color32::from_black_alpha(170));
             painter.galley(place.min, words, Color32::WHITE);
         }
+        self.draw_ellipse(&painter, at(self.cells.within_cell(0), self.cells.within_cell(1)), pitch);
 
         let under = |pointer| self.cells.taps.iter().find(|(cell, _)| bounds(**cell).contains(pointer));
         let hovered = response.hover_pos().and_then(under).map_or(&[][..], |(_, taps)| taps);

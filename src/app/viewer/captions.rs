@@ -152,6 +152,7 @@ impl Window {
         let lanes: String =
             names.iter().zip(&exact).map(|(name, value)| format!("\n{name} {value}")).collect();
         let tip = format!("At ({}), in {}:{lanes}", place.join(", "), rendered.scale.units);
+        ui.colored_label(theme::side_colour(ui, side), SIDES[side]);
         ui.label(RichText::new(format!("{x:>4},{y:<4}")).monospace().weak());
         ui.add(Label::new(RichText::new(numbers).monospace()).truncate().show_tooltip_when_elided(false))
             .on_hover_text(tip);

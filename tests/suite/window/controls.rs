@@ -238,4 +238,11 @@ fn each_example_shows_two_sides_that_differ() {
         let [a, b] = user.samples();
         assert!(a != b && !user.sees("cudaError"), "{title}");
     }
+
+    // The last example's settings stay behind.
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.png");
+    image::RgbaImage::new(4, 4).save(&path).unwrap();
+    user.picks(&["File", "Open…"], &path);
+    assert_eq!(user.shown().requested[0], texelscope::Descriptor::for_texture(&user.shown().texture));
 }

@@ -130,7 +130,7 @@ impl User {
     /// The wgpu backend that side B shows.
     fn wgpu(&self) -> Arc<Wgpu> {
         let backend: Arc<dyn Any + Send + Sync> = self.shown().side(1).unwrap().backend;
-        backend.downcast().ok().expect("side B is wgpu")
+        backend.downcast().expect("side B is wgpu")
     }
 
     /// The bits of each side's samples.
