@@ -101,5 +101,5 @@ fn needs_adapter_anisotropy_is_not_taken_for_addressing() {
     let sides = [open("model"), open("wgpu")].map(|backend| side(backend, &texture, "maxAnisotropy=16"));
     // Both wrap alike, so only the few pixels that agree by chance may be laid to addressing.
     let found = causes(&texture, sides, None);
-    assert!(found.share(Cause::Addressing) < 0.02, "{}", found.share(Cause::Addressing));
+    assert!(found.share(Cause::Addressing) < 0.002, "{}", found.share(Cause::Addressing));
 }
