@@ -118,7 +118,7 @@ impl Axis {
 
     /// Whether many lanes can lie outside the level even after [`Self::fix`].
     pub fn leaves_level(self) -> bool {
-        self.mode != AddressMode::Wrap
+        self.mode != AddressMode::Wrap || self.size == 1
     }
 
     /// Brings `index` inside the level in clamp and mirror modes, and else leaves it.
@@ -148,6 +148,15 @@ impl Axis {
             reversed: first != this,
             beyond: self.is_beyond([index, index + 1], size),
         }
+    }
+
+    /// [`Self::pair`] for rows. A level of one row, as in a 1D texture, serves as both.
+    #[inline(always)]
+    pub fn rows(self, place: Place) -> Pair {
+        let pair = self.pair(place);
+        let weighs_border = (self.mode == AddressMode::Border) & ((place.index | place.fraction) != 0);
+        let only = (place.size == 1) & !weighs_border;
+        Pair { first: if only { 0 } else { pair.first }, found: pair.found | only, ..pair }
     }
 
     /// The texel that the address mode makes of `index`, or none for the border.

@@ -124,7 +124,17 @@ impl<'a> Filter<'a> {
             footprint[0].weights = [[0; LANES]; 4];
             footprint[0].weights[texel] = [256; LANES];
             self.blend.run(self.simd, channels, &mut scratch.sums, footprint, &scratch.texels);
-            *gathered = std::array::from_fn(|lane| channels[(component[lane] as usize).min(3)][lane]);
+            let [x, y, z, w] = &*channels;
+            self.simd.fill(
+                gathered,
+                #[inline(always)]
+                move |lane| {
+                    let (component, [x, y, z, w]) = (component[lane], [x[lane], y[lane], z[lane], w[lane]]);
+                    let (low, high) =
+                        (if component >= 1.0 { y } else { x }, if component >= 3.0 { w } else { z });
+                    if component >= 2.0 { high } else { low }
+                },
+            );
         }
     }
 

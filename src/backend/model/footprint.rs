@@ -96,7 +96,7 @@ impl Grid {
                 let (level, share) = (lanes.level[lane], lanes.share[lane]);
                 let x = across.place(lanes.fixed[0][lane], level, MULTIPLIES);
                 let y = down.place(lanes.fixed[1][lane], level, MULTIPLIES);
-                let pairs = if FOLDS { [across.pair(x), down.pair(y)] } else { [x.pair(), y.pair()] };
+                let pairs = if FOLDS { [across.pair(x), down.rows(y)] } else { [x.pair(), y.pair()] };
                 if SLICES == 1 {
                     let slice =
                         Pair { first: lanes.slice[lane], found: true, reversed: false, beyond: false };

@@ -26,9 +26,8 @@ pub struct Source<'a> {
 #[derive(Clone, Copy)]
 struct Level<'a> {
     texels: &'a [u8],
-    /// The same from the second row on.
+    /// The same from the second row on, if there is one.
     lower: &'a [u8],
-    width: u32,
 }
 
 /// Refuses a texture that the 32-bit arithmetic cannot address.
@@ -53,8 +52,9 @@ impl<'a> Source<'a> {
         let texel_bytes = format.lanes() * format.scalar.bytes();
         let level = |number: usize| {
             let texels = texture.levels().get(number).map_or(&[][..], |level| level.bytes());
-            let [width, ..] = texture.layout().level_size(number as u32);
-            Level { texels, lower: texels.get(width as usize * texel_bytes..).unwrap_or_default(), width }
+            let [width, height, _] = texture.layout().level_size(number as u32);
+            let row_bytes = if height == 1 { 0 } else { width as usize * texel_bytes };
+            Level { texels, lower: texels.get(row_bytes..).unwrap_or_default() }
         };
         Self { levels: std::array::from_fn(level), border: border_texel(descriptor, format), texel_bytes }
     }
@@ -114,13 +114,10 @@ impl<'a> Source<'a> {
         while left != 0 {
             let lane = left.trailing_zeros() as usize % LANES;
             left &= left - 1;
-            let Level { texels, width, .. } = self.level(levels[lane]);
-            let [a, b, c, d] = match footprint.first[lane] {
-                ALL_BORDER => [OUTSIDE; 4],
-                OUTSIDE => at_edge(lane, &mut footprint.weights),
-                first => [first, first + 1, first + width, first + width + 1],
-            }
-            .map(|index| *texels.as_chunks().0.get(index as usize).unwrap_or(border));
+            let texels = self.level(levels[lane]).texels.as_chunks().0;
+            let is_border = footprint.first[lane] == ALL_BORDER;
+            let indices = if is_border { [OUTSIDE; 4] } else { at_edge(lane, &mut footprint.weights) };
+            let [a, b, c, d] = indices.map(|index| *texels.get(index as usize).unwrap_or(border));
             (rows[0][lane], rows[1][lane]) = ([a, b], [c, d]);
         }
         if BYTES != 4 {
