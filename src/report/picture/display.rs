@@ -118,12 +118,18 @@ fn code(curve: &Curve, value: f32) -> u8 {
 }
 
 fn over_checker(y: usize, row: &mut [[u8; 4]]) {
-    for (x, pixel) in row.iter_mut().enumerate().filter(|(_, pixel)| pixel[3] != 255) {
-        let (alpha, behind) =
-            (u32::from(pixel[3]), if (x / 8 + y / 8).is_multiple_of(2) { 102 } else { 153 });
-        *pixel = pixel.map(|front| ((u32::from(front) * alpha + behind * (255 - alpha) + 127) / 255) as u8);
-        pixel[3] = 255;
-    }
+    dispatch!(Level::new(), _ => {
+        for (x, pixel) in (0u32..).zip(row) {
+            let (word, behind) = (u32::from_le_bytes(*pixel), 102 + 51 * ((x / 8 + y as u32 / 8) % 2));
+            let (alpha, front) = (word >> 24, |shift: u32| (word >> shift) & 255);
+            let mixed = |shift: u32| {
+                // This rounds the quotient by 255, in steps that vectorize.
+                let sum = front(shift) * alpha + behind * (255 - alpha) + 128;
+                ((sum + (sum >> 8)) >> 8) << shift
+            };
+            *pixel = (mixed(0) | mixed(8) | mixed(16) | 255 << 24).to_le_bytes();
+        }
+    });
 }
 
 struct Painter {
