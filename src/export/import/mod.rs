@@ -1,10 +1,11 @@
 //! Reading descriptors from source code.
 //!
-//! `syntax` turns C++, Rust and Python into one small tree, `trace` follows the constants through it,
+//! `macros` expands C macros, `syntax` turns C++, Rust and Python into one small tree, `trace` follows the constants through it,
 //! and `fields` turns what each struct holds at its use into a [`Descriptor`].
 
 mod api;
 mod fields;
+mod macros;
 mod syntax;
 mod trace;
 mod value;
@@ -93,6 +94,7 @@ pub fn read(source: &str, language: Option<Language>) -> Result<Vec<Imported>> {
     let (mut found, mut least_damage) = (Vec::new(), usize::MAX);
     let languages = Language::iter().filter(|each| language.is_none_or(|given| given == *each));
     for language in languages.filter(|_| api::is_mentioned(&source)) {
+        let source = if language == Language::Cpp { macros::expand(&source)? } else { source.clone() };
         let program = syntax::parse(&source, language)?;
         let imports = fields::imports(trace::run(&program, &source), &program, &source);
         if !imports.is_empty() && program.damage < least_damage {

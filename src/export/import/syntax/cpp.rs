@@ -2,17 +2,21 @@
 
 use tree_sitter::Node;
 
-use super::{Declaration, Expr, Item, Kind, Lower, Storage, children};
+use super::{Declaration, Expr, Item, Kind, Lower, Storage, children, names_member, tree};
+use crate::export::import::Language;
+use crate::export::import::api::Schema;
 use crate::export::import::value::Value;
 
 impl Lower<'_> {
     pub(super) fn cpp(&mut self, node: Node) -> Option<Kind> {
-        if let Some(expanded) = self.expanded(node) {
-            return Some(expanded);
-        }
         Some(match node.kind() {
             "number_literal" => self.number(node)?,
             "true" | "false" => Kind::Literal(Value::Int((node.kind() == "true").into())),
+            "identifier" | "type_identifier" if self.unsure_macros.contains(self.text(node)) => {
+                let is_use = node.parent().is_some_and(|parent| !parent.kind().starts_with("preproc"));
+                self.unexpanded.extend(is_use.then_some(self.span(node)));
+                return None;
+            }
             "identifier" | "qualified_identifier" | "primitive_type" | "template_function" => {
                 Kind::Name(self.path(self.text(node)))
             }
@@ -85,8 +89,12 @@ impl Lower<'_> {
             "function_definition" => {
                 let owner = self.owner.take();
                 let body = Kind::Block { items: self.all(node), scoped: true };
+                let name =
+                    node.child_by_field_name("declarator").map(|name| self.path(self.text(declared(name).0)));
+                let class =
+                    name.as_deref().and_then(|name| name.split_once("::")).map(|(class, _)| class.to_owned());
                 self.owner = owner;
-                Kind::Function(Box::new(self.at(node, body)))
+                Kind::Function(Box::new(self.at(node, body)), class.or(self.owner.clone()))
             }
             // A lambda kept for later creates its texture from values that are not known here.
             "lambda_expression"
@@ -96,7 +104,7 @@ impl Lower<'_> {
                         .any(|call| self.text(node).contains(call)) =>
             {
                 let body = Kind::Block { items: self.all(node), scoped: true };
-                Kind::Function(Box::new(self.at(node, body)))
+                Kind::Function(Box::new(self.at(node, body)), None)
             }
             "lambda_expression" | "case_statement" | "catch_clause" => {
                 let body = Kind::Block { items: self.all(node), scoped: node.kind() != "case_statement" };
@@ -104,6 +112,7 @@ impl Lower<'_> {
             }
             "if_statement" | "conditional_expression" => self.branch(node),
             "for_statement" => self.counted_loop(node).unwrap_or_else(|| self.cpp_loop(node)),
+            "do_statement" if self.runs_once(node) => self.field(node, "body").kind,
             "while_statement" | "do_statement" => self.cpp_loop(node),
             "for_range_loop" => {
                 let (name, marks) = declared(node.child_by_field_name("declarator")?);
@@ -135,7 +144,11 @@ impl Lower<'_> {
                 self.alias(self.field_text(node, "declarator")?, &self.type_name_of_alias(node)?)
             }
             "alias_declaration" => self.alias(self.field_text(node, "name")?, &self.type_name(node)),
-            "preproc_def" | "preproc_function_def" => self.define(node)?,
+            "preproc_def" | "preproc_function_def" if names_member(self.field_text(node, "value")?) => {
+                self.unsure_macros.insert(self.field_text(node, "name")?.to_owned());
+                return None;
+            }
+            "preproc_def" => self.define(node)?,
             "preproc_if" | "preproc_elif" | "preproc_ifdef" | "preproc_elifdef" => {
                 self.preprocessor_branch(node)
             }
@@ -278,6 +291,13 @@ impl Lower<'_> {
         Some(self.each(node, name, Box::new(self.at(test, range)), body))
     }
 
+    /// `do { ... } while (0)`, as macros have it.
+    fn runs_once(&self, node: Node) -> bool {
+        let condition = self.field_text(node, "condition").unwrap_or("").trim_matches(['(', ')', ' ']);
+        matches!(condition, "0" | "false")
+            && !["break", "continue"].iter().any(|word| self.text(node).contains(word))
+    }
+
     fn cpp_loop(&mut self, node: Node) -> Kind {
         let body = Kind::Block { items: self.all(node), scoped: true };
         Kind::Loop { each: None, body: Box::new(self.at(node, body)) }
@@ -299,9 +319,45 @@ impl Lower<'_> {
         Kind::Block { items, scoped: false }
     }
 
-    pub(super) fn constant(&self, node: Node, name: String, value: Expr) -> Expr {
+    fn constant(&self, node: Node, name: String, value: Expr) -> Expr {
         let (type_name, storage) = (String::new(), Storage::Constant);
         self.declare(node, Declaration { name, type_name, value: Some(value), storage })
+    }
+
+    /// For the uses that were not expanded. The body is bare text to the parser, so it is parsed again.
+    fn define(&mut self, node: Node) -> Option<Kind> {
+        let (name, body) = (self.field_text(node, "name")?, self.field_text(node, "value")?);
+        let word = body.split_whitespace().next()?;
+        if Schema::named(word, Language::Cpp).is_some() {
+            return Some(self.alias(name, word));
+        }
+        let statement = format!("x = {body}\n;");
+        let tree = tree(&statement, Language::Cpp);
+        let root = tree.root_node();
+        let right =
+            root.named_child(0).and_then(|statement| statement.named_child(0)?.child_by_field_name("right"));
+        // Without parentheses, what an operator means depends on the code around its use.
+        let is_whole = |right: &Node| {
+            !matches!(right.kind(), "binary_expression" | "conditional_expression" | "assignment_expression")
+        };
+        let value = match right.filter(|right| !root.has_error() && self.pinned.is_none() && is_whole(right))
+        {
+            Some(right) => {
+                let pinned = Some(self.span(node.child_by_field_name("value")?));
+                Lower { pinned, depth: self.depth, ..Lower::new(&statement, Language::Cpp) }.expr(right)
+            }
+            None => self.unknown(node),
+        };
+        Some(self.constant(node, name.to_owned(), value).kind)
+    }
+
+    /// A macro that the file does not define may come from the compiler's options, so both arms count.
+    fn preprocessor_branch(&mut self, node: Node) -> Kind {
+        let skipped = ["condition", "name", "alternative"].map(|field| node.child_by_field_name(field));
+        let body = children(node).into_iter().filter(|child| !skipped.contains(&Some(*child)));
+        let body = Kind::Block { items: body.map(|child| self.expr(child)).collect(), scoped: false };
+        let (condition, alternative) = (self.field(node, "condition"), self.field(node, "alternative"));
+        Kind::Branch(Box::new([*condition, self.at(node, body), *alternative]))
     }
 }
 

@@ -1,11 +1,10 @@
 //! One small tree for three languages, holding only what moves constants into a struct.
 
 mod cpp;
-mod macros;
 mod python;
 mod rust;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tree_sitter::{Node, Parser, Tree};
 
@@ -63,7 +62,8 @@ pub enum Kind {
         items: Vec<Expr>,
         scoped: bool,
     },
-    Function(Box<Expr>),
+    /// With the C++ class that it is a method of.
+    Function(Box<Expr>, Option<String>),
     /// `if`, `?:` and `#if`: a condition and two alternatives.
     Branch(Box<[Expr; 3]>),
     /// A counted or for-each loop has a variable, and what it runs over.
@@ -172,8 +172,8 @@ struct Lower<'a> {
     owner: Option<String>,
     /// Python's `global` names, which any call may change.
     globals: Vec<String>,
-    macros: macros::Macros,
-    /// Uses of macros whose text is not known, or does not parse.
+    /// Macros that name a member, and their uses that are left because an `#if` decides what they mean.
+    unsure_macros: HashSet<String>,
     unexpanded: Vec<Span>,
     /// While a macro's text is lowered, where it stands in the real source.
     pinned: Option<Span>,
@@ -183,14 +183,14 @@ struct Lower<'a> {
 
 impl<'a> Lower<'a> {
     fn new(source: &'a str, language: Language) -> Self {
-        let (aliases, globals, macros, unexpanded) = Default::default();
+        let (aliases, globals, unsure_macros, unexpanded) = Default::default();
         Self {
             source,
             language,
             aliases,
             owner: None,
             globals,
-            macros,
+            unsure_macros,
             unexpanded,
             pinned: None,
             depth: 0,

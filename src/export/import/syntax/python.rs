@@ -68,9 +68,9 @@ impl Lower<'_> {
                 let mut items =
                     node.child_by_field_name("parameters").map_or(Vec::new(), |all| self.shadow(all));
                 items.push(*self.field(node, "body"));
-                Kind::Function(Box::new(self.at(node, Kind::Block { items, scoped: true })))
+                Kind::Function(Box::new(self.at(node, Kind::Block { items, scoped: true })), None)
             }
-            "class_definition" => Kind::Function(self.field(node, "body")),
+            "class_definition" => Kind::Function(self.field(node, "body"), None),
             "global_statement" | "nonlocal_statement" => {
                 let names: Vec<_> =
                     children(node).into_iter().map(|name| self.text(name).to_owned()).collect();

@@ -58,7 +58,7 @@ impl Lower<'_> {
             }
             "function_item" => {
                 let items = vec![*self.field(node, "parameters"), *self.field(node, "body")];
-                Kind::Function(Box::new(self.at(node, Kind::Block { items, scoped: true })))
+                Kind::Function(Box::new(self.at(node, Kind::Block { items, scoped: true })), None)
             }
             "closure_expression" => self.binding(node, "parameters", "body")?,
             "match_arm" => self.binding(node, "pattern", "value")?,

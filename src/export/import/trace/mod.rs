@@ -9,6 +9,8 @@ mod records;
 mod shared;
 mod variables;
 
+use std::collections::HashSet;
+
 use super::syntax::{Declaration, Expr, Kind, Program, Storage};
 use super::value::{LONGEST_LIST, Numeric, Place, Rest, Value};
 use super::{Language, api};
@@ -25,6 +27,8 @@ pub fn run(program: &Program, source: &str) -> Vec<Found> {
         variables: Variables::default(),
         found: Vec::new(),
         parts: Vec::new(),
+        class: None,
+        namesakes: HashSet::new(),
     };
     trace.eval(&program.root);
     shared::join(&mut trace.found, &trace.parts);
@@ -37,6 +41,10 @@ struct Trace<'a> {
     variables: Variables,
     found: Vec<Found>,
     parts: Vec<shared::Part>,
+    /// The class whose method is running.
+    class: Option<String>,
+    /// Descriptors that more than one class or namespace has under one name.
+    namesakes: HashSet<String>,
 }
 
 impl Trace<'_> {
@@ -63,12 +71,14 @@ impl Trace<'_> {
                 self.assign(target, operator.as_deref(), value, expr.span)
             }
             Kind::Block { items, scoped } => self.block(items, *scoped),
-            Kind::Function(body) => {
+            Kind::Function(body, class) => {
+                let outer_class = std::mem::replace(&mut self.class, class.clone());
                 let mark = self.variables.enter_function();
                 self.eval(body);
                 let mut written = self.variables.leave_function(mark);
                 written.sort_by(|a, b| a.0.cmp(&b.0));
                 written.into_iter().for_each(|(name, left)| self.split_off(name, left, expr.span));
+                self.class = outer_class;
                 Value::unknown()
             }
             Kind::Branch(parts) => match self.eval(&parts[0]).truth() {
@@ -107,6 +117,13 @@ impl Trace<'_> {
     fn declare(&mut self, declaration: &Declaration, expr: &Expr) -> Value {
         let Declaration { name, type_name, value, storage } = declaration;
         let schema = self.schema(type_name);
+        let is_shared = !self.variables.is_in_function();
+        if let Some((id, is_empty)) =
+            self.record(name).filter(|_| is_shared).map(|old| (old.id, old.cells.is_empty()))
+        {
+            self.found[id].is_filled &= !(is_empty && *storage == Storage::Foreign);
+            self.namesakes.insert(name.clone());
+        }
         let value = match (value, schema) {
             (Some(value), Some(schema)) => self.eval_as(schema, value),
             (Some(value), None) => match self.eval(value) {
@@ -224,7 +241,7 @@ fn parts_of(expr: &Expr) -> Vec<&Expr> {
     match &expr.kind {
         Kind::Block { items, .. } | Kind::Other(items) => items.iter().collect(),
         Kind::Branch(parts) => parts.iter().collect(),
-        Kind::Loop { body: inner, .. } | Kind::Function(inner) | Kind::Assign(_, _, inner) => vec![inner],
+        Kind::Loop { body: inner, .. } | Kind::Function(inner, _) | Kind::Assign(_, _, inner) => vec![inner],
         Kind::Reference(inner) | Kind::Cast(_, inner) | Kind::Unary(_, inner) | Kind::Member(inner, _) => {
             vec![inner]
         }

@@ -11,6 +11,7 @@ impl Trace<'_> {
     pub(super) fn place(&mut self, expr: &Expr) -> Option<Place> {
         let whole = |variable: String| Place { variable, member: None, index: None };
         Some(match &expr.kind {
+            Kind::Name(name) if let Some(own) = self.class_constant(name) => whole(own),
             Kind::Name(name) => match self.variables.slot(name).map(|slot| &slot.value) {
                 Some(Value::Pointer(place)) => place.clone(),
                 _ => whole(name.clone()),
@@ -41,6 +42,13 @@ impl Trace<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// The qualified name of the running method's own constant, unless a local variable hides it.
+    fn class_constant(&self, name: &str) -> Option<String> {
+        let qualified = format!("{}::{name}", self.class.as_ref()?);
+        let is_hidden = self.variables.slot(name).is_some_and(|slot| !self.variables.is_outer(slot));
+        (!is_hidden && self.variables.slot(&qualified).is_some()).then_some(qualified)
     }
 
     pub(super) fn record(&self, variable: &str) -> Option<&Record> {

@@ -63,9 +63,10 @@ impl Trace<'_> {
     pub(super) fn split_off(&mut self, variable: String, left: Option<Slot>, function: Span) {
         let outer = self.record(&variable).cloned();
         let Some(Slot { value: Value::Record(left), .. }) = left else { return };
+        let is_per_class = outer.is_none() || self.namesakes.contains(&variable);
         let mut part = Part {
             found: left.id,
-            variable: (variable, outer.as_ref().map(|outer| outer.id)),
+            variable: (variable, self.class.clone().filter(|_| is_per_class)),
             resets: left.rest == Rest::Defaults,
             written: left.cells,
         };
@@ -118,7 +119,14 @@ impl Trace<'_> {
         }
         match self.eval(expr) {
             Value::Default => self.build(schema, &[], None, expr.span),
-            Value::Record(record) => Value::Record(Box::new(Record { schema: Some(schema), ..*record })),
+            Value::Record(record) => {
+                // Any function may have changed a global by the time that it is copied.
+                let slot = self.variables.slot(&self.found[record.id].name);
+                let is_shared = slot.is_some_and(|slot| self.variables.is_outer(slot) && !slot.is_constant);
+                let rest =
+                    if is_shared && self.language == Language::Cpp { Rest::Elsewhere } else { record.rest };
+                Value::Record(Box::new(Record { schema: Some(schema), rest, ..*record }))
+            }
             pointer @ Value::Pointer(_) if self.language == Language::Rust => pointer,
             Value::Pointer(place) if self.record(&place.variable).is_some() => Value::Pointer(place),
             _ => Value::Record(Box::new(self.unfilled(Some(schema), Rest::Elsewhere, expr.span))),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Found;
+use crate::export::import::syntax::Span;
 use crate::export::import::value::{Cell, Rest};
 
 type Cells = BTreeMap<(String, usize), Cell>;
@@ -11,8 +12,8 @@ type Cells = BTreeMap<(String, usize), Cell>;
 pub struct Part {
     /// Its index among those found.
     pub found: usize,
-    /// The variable's name, and which declaration it is, if the source has one.
-    pub variable: (String, Option<usize>),
+    /// The variable's name, with its class where that tells two apart.
+    pub variable: (String, Option<String>),
     /// Whether the function first zeroes or replaces the whole descriptor.
     pub resets: bool,
     pub written: Cells,
@@ -24,6 +25,8 @@ struct Together {
     by_all: Cells,
     /// By those that neither reset nor use it, which any other may call.
     by_setters: Cells,
+    /// A call in a setter that may change it.
+    lent: Option<Span>,
     is_reset: bool,
     is_used: bool,
     is_used_as_left: bool,
@@ -38,6 +41,7 @@ pub fn join(found: &mut [Found], parts: &[Part]) {
         add(&mut all.by_all, &part.written);
         if !part.resets && !is_used {
             add(&mut all.by_setters, &part.written);
+            all.lent = all.lent.or(found[part.found].latest.lent);
         }
         all.is_reset |= part.resets && found[part.found].latest.rest == Rest::Defaults;
         all.is_used |= is_used;
@@ -56,6 +60,7 @@ pub fn join(found: &mut [Found], parts: &[Part]) {
             }
             let contested = all.by_setters.iter().filter(|(key, _)| part.written.contains_key(key));
             add(&mut record.cells, contested);
+            record.lent = record.lent.or(all.lent);
             if all.is_reset && !part.resets {
                 record.rest = Rest::Defaults;
             }
