@@ -7,9 +7,6 @@ use crate::support::{files, names};
 use crate::texture::{Layout, Shape};
 use crate::{Result, bad_input};
 
-/// Names of a column that only numbers the rows.
-const ROW_NUMBERS: [&str; 7] = ["id", "index", "idx", "i", "n", "no", "row"];
-
 impl Queries {
     /// One query from each `u,v,...`. `options` give the fetch, and the layer, level or component that the
     /// rows leave out. Without a fetch, the columns choose it.
@@ -42,7 +39,7 @@ fn from_table(table: &Table, options: &SceneOptions, layout: &Layout) -> Result<
     let names = |fetch| Columns::of(fetch, layout.shape).names();
     let used = used_columns(table)?;
     let header: Vec<String> = table.header.iter().map(|name| canonical(name)).collect();
-    let is_named = header.len() == table.width && header.iter().any(|name| name == "x");
+    let is_named = header.len() == table.width && table.header.iter().any(|name| is_argument(name));
     // As in CUDA, the component may be left out.
     let given = |name: &str| match name {
         "layer" => options.layer.map(|layer| layer as f32),
@@ -63,31 +60,33 @@ fn from_table(table: &Table, options: &SceneOptions, layout: &Layout) -> Result<
         (is_named && (options.fetch.is_some() || count == used.len())).then_some((fetch, all))
     };
     let in_order = |fetch, takes_options: bool| {
-        let mut columns = used.iter().copied().map(Argument::Column);
-        let next = |name: &String| {
-            given(name).filter(|_| takes_options).map(Argument::Given).or_else(|| columns.next())
+        // A header may use names of its own, but not another argument's.
+        let fits = |name: &String, column: usize| {
+            !is_named || !is_argument(&header[column]) || header[column] == canonical(name)
+        };
+        let mut columns = used.iter().copied();
+        let next = |name: &String| match given(name).filter(|_| takes_options) {
+            Some(value) => Some(Argument::Given(value)),
+            None => columns.next().filter(|&column| fits(name, column)).map(Argument::Column),
         };
         let all = names(fetch).iter().map(next).collect::<Option<Vec<_>>>()?;
-        columns.next().is_none().then_some((fetch, all))
+        (columns.next().is_none() && (!is_named || options.fetch.is_some())).then_some((fetch, all))
     };
-    let named = fetches.iter().find_map(|&fetch| by_name(fetch));
-    if named.is_none() && is_named && options.fetch.is_none() {
-        bad_input!(
-            "the columns {} are not the arguments of a fetch; name it with --fetch",
-            table.header.join(", ")
-        );
-    }
-    let ordered = || {
-        [false, true].into_iter().find_map(|takes| fetches.iter().find_map(|&fetch| in_order(fetch, takes)))
-    };
-    let Some((fetch, arguments)) = named.or_else(ordered) else {
+    let ordered = |takes_options| fetches.iter().find_map(|&fetch| in_order(fetch, takes_options));
+    let found =
+        fetches.iter().find_map(|&fetch| by_name(fetch)).or_else(|| ordered(false)).or_else(|| ordered(true));
+    let Some((fetch, arguments)) = found else {
         fetches[0].validate(layout)?;
         let (function, wanted) = (fetches[0].function(layout), names(fetches[0]));
+        let own = if is_named {
+            format!("the columns {}", table.header.join(", "))
+        } else {
+            used.len().to_string()
+        };
         bad_input!(
-            "{function} takes {} numbers ({}), not {}; see --fetch",
+            "{function} takes {} numbers ({}), not {own}; see --fetch",
             wanted.len(),
-            wanted.join(", "),
-            used.len()
+            wanted.join(", ")
         );
     };
     fetch.validate(layout)?;
@@ -98,6 +97,16 @@ fn from_table(table: &Table, options: &SceneOptions, layout: &Layout) -> Result<
             Argument::Given(value) => value,
         })
     };
+    let chosen = [
+        ("layer", options.layer.is_some()),
+        ("level", options.lod.is_some()),
+        ("comp", options.component.is_some()),
+    ];
+    for (name, argument) in names(fetch).iter().zip(&arguments) {
+        if chosen.contains(&(name, true)) && column(argument).any(|value| Some(value) != given(name)) {
+            bad_input!("the rows give one {name}, and an option or the preset gives another");
+        }
+    }
     if fetch == Fetch::Gather
         && column(&arguments[2]).any(|component| ![0.0, 1.0, 2.0, 3.0].contains(&component))
     {
@@ -111,15 +120,24 @@ fn used_columns(Table { header, width, .. }: &Table) -> Result<Vec<usize>> {
     if header.len() != *width && header.first().is_some_and(|name| canonical(name) == "x") {
         bad_input!("the header names {} columns, and the rows have {width}", header.len());
     }
-    let numbers_rows = |column: usize| {
-        header.len() == *width && *width > 1 && ROW_NUMBERS.contains(&canonical(&header[column]).as_str())
-    };
-    Ok((0..*width).filter(|&column| !numbers_rows(column)).collect())
+    let is_skipped = |column: usize| header.len() == *width && *width > 1 && numbers_rows(&header[column]);
+    Ok((0..*width).filter(|&column| !is_skipped(column)).collect())
+}
+
+pub(super) fn numbers_rows(name: &str) -> bool {
+    ["id", "index", "idx", "i", "n", "no", "row"].contains(&canonical(name).as_str())
+}
+
+/// Whether a column's name is that of some fetch's argument.
+pub(super) fn is_argument(name: &str) -> bool {
+    let name = canonical(name);
+    ["x", "y", "z", "layer", "level", "comp"].contains(&name.as_str()) || name.starts_with("dpd")
 }
 
 /// A column's name, with the usual other spellings folded together.
 fn canonical(name: &str) -> String {
-    let name = names::folded(name).replace('.', "");
+    // Units may follow in brackets.
+    let name = names::folded(name.split(['(', '[']).next().unwrap_or(name).trim()).replace(['.', '/'], "");
     let common = match name.as_str() {
         "u" | "s" => "x",
         "v" | "t" => "y",

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Queries;
+use super::reading::{is_argument, numbers_rows};
 use crate::support::{files, names};
 use crate::texture::load::npy;
 use crate::{Error, Result, bad_input};
@@ -38,6 +39,19 @@ impl Table {
         }
         self.width = width;
         Queries::check_count(self.values.len() / width.max(1))
+    }
+
+    /// A table of results, less the columns that repeat their queries. `x y z w` are a result's own lanes.
+    pub fn without_arguments(self) -> Self {
+        let is_lanes = self.header.iter().zip(["x", "y", "z", "w"]).all(|(name, lane)| name == lane);
+        if self.header.len() != self.width || is_lanes {
+            return self;
+        }
+        let kept: Vec<usize> = (0..self.width)
+            .filter(|&column| !is_argument(&self.header[column]) && !numbers_rows(&self.header[column]))
+            .collect();
+        let values = self.values.chunks(self.width).flat_map(|row| kept.iter().map(|&column| row[column]));
+        Self { width: kept.len(), values: values.collect(), header: Vec::new() }
     }
 
     /// The last axis holds each row. A flat list is one row, or with `is_column` many.

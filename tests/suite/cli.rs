@@ -245,7 +245,9 @@ fn options_and_headers_supply_what_a_row_leaves_out() {
         assert_eq!(samples(&short), samples(whole), "{short}");
     }
     assert_ne!(samples("pattern:mips --lod 3 --at 0.3,0.4"), samples("pattern:mips --at 0.3,0.4"));
-    assert_eq!(run("sample --fetch base --lod 3 --at 0.3,0.4").status.code(), Some(2));
+    for conflict in ["--fetch base --lod 3 --at 0.3,0.4", "--lod 3 --at 0.3,0.4,1"] {
+        assert_eq!(run(&format!("sample {conflict}")).status.code(), Some(2), "{conflict}");
+    }
 }
 
 #[test]
@@ -256,10 +258,24 @@ fn integer_data_goes_in_and_out_in_its_stored_units() {
         stderr(&run(&format!("sample {scan} --backend exact --at 0.5"))).contains("stored units: 1500.00")
     );
     let mine = folder.path().join("mine.csv");
-    std::fs::write(&mine, "1000\n1500.0\n").unwrap();
+    std::fs::write(&mine, "u,value\n0.25,1000\n0.5,1500.0\n").unwrap();
     let found = run_json(&format!("compare {scan} --at 0.25 --at 0.5 -a exact -b {}", quoted(&mine)));
     assert_eq!(found["differing"], 0.0);
 
     let wide = array(folder.path(), &[1], &[(1i64 << 62) + 1], Scalar::I64);
     assert_eq!(run_json(&format!("info {wide} --texel 0,0"))["stored_texels"], json!([[(1i64 << 62) + 1]]));
+}
+
+#[test]
+fn colour_codes_read_alike_in_any_type_of_array() {
+    let folder = tempfile::tempdir().unwrap();
+    let (photo, pixels) = photograph(folder.path());
+    let differing = |mine: String| {
+        let view = format!("{} --scene flat -a exact --brief", quoted(&photo));
+        run_json(&format!("compare {view} -b {mine}"))["differing"].clone()
+    };
+    let (dims, codes) = ([67, 101, 4], pixels.as_raw().iter().copied());
+    let (floats, wide): (Vec<f32>, Vec<i64>) = codes.map(|code| (f32::from(code), i64::from(code))).unzip();
+    assert_eq!(differing(array(folder.path(), &dims, &floats, Scalar::F32)), 0.0);
+    assert_eq!(differing(array(folder.path(), &dims, &wide, Scalar::I64)), 0.0);
 }

@@ -85,6 +85,7 @@ fn csv_reads_the_same_however_it_was_saved() {
         "My fetches\n\nu;v;lod\n0,25;0,5;1\n-0,75;2;0\n",
         "# x y level\n2.5e-01  5.0e-01 1\n-0.75 2 0\n",
         "level\ty\tx\n1\t0.5\t0.25\n0\t2\t-0.75\n",
+        "v (norm),u (norm),lod\n0.5,0.25,1\n2,-0.75,0\n",
         "id,u,v,mip\n0,0.25,0.5,1\n1,-0.75,2,0\n",
         ",u,v,lod\n0,0.25,0.5,1\n1,-0.75,2,0\n",
         "\"0.25\", 0.5f ,1,\n−0.75,+2,0,\n",
@@ -109,7 +110,7 @@ fn a_bad_row_is_named_and_never_skipped() {
         ("1,1\n1,1,1", "line 2"),
         ("1,234;1", "decimal point"),
         ("1,2,3,4", "takes 2 numbers"),
-        ("u,v,expected\n1,1,1", "not the arguments of a fetch"),
+        ("u,v,expected\n1,1,1", "not the columns u, v, expected"),
         ("u,v\n1,1,1", "names 2 columns"),
         ("u,v\n", "no queries"),
     ] {

@@ -205,7 +205,8 @@ impl Pane {
             Source::Recording(_, view) => view.remarks.clone(),
             Source::Output(output) => {
                 let unit = output.stored_per_unit(texture, &self.effective(texture)?);
-                let note = |unit| format!("its numbers are in stored units, so they were divided by {unit}");
+                let note =
+                    |unit| format!("its numbers are taken as stored units, in which {unit} stands for 1");
                 Remarks { notes: unit.map(note).into_iter().collect(), ..Remarks::default() }
             }
             Source::Truth => Remarks::default(),

@@ -30,7 +30,7 @@ impl Output {
         let task = Task::default();
         let file = match files::extension(path).as_str() {
             "csv" => {
-                let Table { width, values, .. } = Table::read_csv(path)?;
+                let Table { width, values, .. } = Table::read_csv(path)?.without_arguments();
                 let size = [width, values.len() / width.max(1), 1].map(|side| side as u32);
                 Texture::new(Layout::new(Format::FLOAT, Shape::D2, size), vec![values.into()])
                     .map_err(|error| error.about(path.display()))?
@@ -99,6 +99,12 @@ impl Output {
             () => (lane < columns).then_some(lane),
         });
         let channels = sources.iter().take_while(|source| source.is_some()).count();
+        if is_array && columns == 2 && format.channels == 1 {
+            return Err(files::error(
+                &self.path,
+                "its rows have 2 numbers, and the texture has 1 channel; are those decimal commas?",
+            ));
+        }
         if channels < colours {
             return Err(files::error(
                 &self.path,
@@ -112,8 +118,7 @@ impl Output {
             let samples = integers(scalar, bytes, stride, sources, queries.len());
             return Ok(Reading { samples, channels, step: 0.0 });
         }
-        let codes = Codes::new(&self.file, texture, effective);
-        let unit = self.stored_per_unit(texture, effective).unwrap_or(1.0);
+        let codes = Codes::new(self, texture, effective);
         let sample = |index: usize| {
             let stored =
                 |lane: usize| sources[lane].map(|source| scalar.read(bytes, index * stride + source));
@@ -123,7 +128,7 @@ impl Output {
                 .and(alpha.and_then(stored));
             std::array::from_fn(|lane| match (stored(lane), &codes) {
                 (None, _) => 1.0,
-                (Some(number), None) => (number / unit) as f32,
+                (Some(number), None) => number as f32,
                 (Some(code), Some(codes)) if lane >= colours => codes.sample(code, false) as f32,
                 (Some(code), Some(codes)) => {
                     (codes.sample(code, codes.encoded) * weight.map_or(1.0, |alpha| alpha / codes.highest))
@@ -169,19 +174,25 @@ struct Codes {
 }
 
 impl Codes {
-    fn new(file: &Texture, texture: &Texture, effective: &Descriptor) -> Option<Self> {
-        let (format, scalar) = (texture.format(), file.format().scalar);
-        if scalar.is_float() {
-            return None;
-        }
+    fn new(output: &Output, texture: &Texture, effective: &Descriptor) -> Option<Self> {
+        let (file, format, scalar) = (&output.file, texture.format(), output.file.format().scalar);
+        let own_scale = format.scalar.full_scale();
+        let highest = match () {
+            () if scalar.is_float() => output.stored_per_unit(texture, effective)?,
+            // NumPy's integers are often wider than the codes that they hold.
+            () if file.origin.is_array() && !format.scalar.is_float() && file.range()[1] <= own_scale => {
+                own_scale
+            }
+            () => scalar.full_scale(),
+        };
         let content = texture.meaning.content;
         let per_sample = if effective.reads_integers(format) { 1.0 } else { format.scalar.full_scale() };
         // An array of integer data is in stored units, and is not stretched as a picture is.
-        let is_stored = file.origin.is_array() && !content.is_colour();
-        let range = if is_stored { [0.0, scalar.full_scale()] } else { Display::automatic_range(texture) };
+        let is_stored = (file.origin.is_array() || scalar.is_float()) && !content.is_colour();
+        let range = if is_stored { [0.0, highest] } else { Display::automatic_range(texture) };
         let [black, white] = range.map(|stored| stored / per_sample);
         let encoded = content == Content::Linear || (content == Content::Srgb && effective.srgb);
-        Some(Self { highest: scalar.full_scale(), black, white, encoded })
+        Some(Self { highest, black, white, encoded })
     }
 
     fn sample(&self, code: f64, encoded: bool) -> f64 {
