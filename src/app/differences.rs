@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use eframe::egui::{CollapsingHeader, Grid, Label, RichText, Ui};
 use egui_plot::{GridMark, Line, LineStyle};
@@ -14,7 +14,7 @@ use crate::report::comparison::{Comparison, Topic};
 use crate::report::html::{self, Inputs};
 use crate::report::picture::Picture;
 use crate::report::source::Fetches;
-use crate::support::files;
+use crate::support::{files, lock};
 use crate::{Result, Task};
 
 const PLOT_HEIGHT: f32 = 130.0;
@@ -170,7 +170,7 @@ fn plot(ui: &mut Ui, plot: &Plot) {
 }
 
 fn shared_comparison(latest: &Latest, shown: &Shown, task: &Task) -> Result<Arc<Comparison>> {
-    let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut latest = lock(latest);
     let current = match latest.take().filter(|(revision, _)| *revision == shown.revision) {
         Some((_, current)) => current,
         None => Arc::new(comparison(shown, task)?),

@@ -1,7 +1,7 @@
 //! The reference: the effective descriptor in plain f64, with Vulkan's formulas and no rounding.
 //! It is the check on the model, so it shares no filtering arithmetic with it.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{Backend, BackendKind, Identity, Job, Remarks, SampleKind};
 use crate::descriptor::{AddressMode, FilterMode, stored_border};
 use crate::scene::{Point, cube};
-use crate::support::Resident;
+use crate::support::{Resident, lock};
 use crate::texture::{Layout, Shape, bc, srgb};
 use crate::{Descriptor, Fetch, Queries, Result, Texture};
 
@@ -42,7 +42,7 @@ impl Backend for Exact {
         const TILE: usize = 2048;
         let mut texture = job.texture.clone();
         if texture.format().block().is_some() {
-            let mut expanded = self.expanded.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut expanded = lock(&self.expanded);
             texture = expanded.get_or_upload(job.texture.id(), || bc::expand(job.texture))?.clone();
         }
         let sampler = Sampler::new(&texture, job);

@@ -1,6 +1,8 @@
 //! Reusing the memory of dropped results. Fresh pages for a picture cost more than sampling it.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
+
+use crate::support::lock;
 
 type Buffer = Vec<[u32; 4]>;
 
@@ -13,7 +15,7 @@ const MOST_RESULTS: usize = 1 << 23;
 /// The oldest first.
 fn spare() -> MutexGuard<'static, Vec<Buffer>> {
     static SPARE: Mutex<Vec<Buffer>> = Mutex::new(Vec::new());
-    SPARE.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&SPARE)
 }
 
 /// Results whose memory is kept for later ones when they are dropped.

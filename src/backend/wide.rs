@@ -1,9 +1,9 @@
 //! 64-bit integer texels, which CUDA can only fetch as pairs of 32-bit words.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use super::{Backend, Job, Samples, run};
-use crate::support::Resident;
+use crate::support::{Resident, lock};
 use crate::texture::{Format, Layout, Scalar};
 use crate::{Descriptor, Fetch, Result, Texture, bad_input};
 
@@ -15,7 +15,7 @@ pub(super) fn sample<B: Backend + ?Sized>(backend: &B, job: &Job) -> Result<Samp
         bad_input!("gather returns 32-bit words, so it cannot read {}", job.texture.format());
     }
     let parts = {
-        let mut kept = SPLIT.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&SPLIT);
         kept.get_or_upload(job.texture.id(), || split(job.texture))?.clone()
     };
     let mut low = vec![[0; 4]; job.queries.len()];

@@ -1,12 +1,12 @@
 //! A recording of the user's own texture, as the source of a pane.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{Answer, RecordedTexture, Recording};
 use crate::backend::{Identity, Remarks};
 use crate::preset::Preset;
-use crate::support::Resident;
+use crate::support::{Resident, lock};
 use crate::{Descriptor, Error, Queries, Result, Samples, Scene, Texture, bad_input};
 
 /// One recorded answer. It holds only for this texture, descriptor and scene or queries.
@@ -93,7 +93,7 @@ impl RecordedView {
             let [recorded, asked] = [&self.descriptor, descriptor].map(|descriptor| descriptor.text(field));
             return cannot(format!("the recording was made with {field}={recorded}, not {asked}"));
         }
-        let mut checked = self.checked.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut checked = lock(&self.checked);
         match checked.get_or_upload(texture.id(), || Ok(self.texture.check(texture)))? {
             Ok(()) => Ok(self.samples.clone()),
             Err(mismatch) => cannot(mismatch),

@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use super::{Error, Result};
+use super::{Error, Result, lock};
 
 /// A handle on slow work. One clone does the work; another watches or cancels it.
 #[derive(Clone, Debug, Default)]
@@ -25,12 +25,12 @@ impl Task {
 
     /// Records that `fraction` (0 to 1) of `stage` is done, then does [`Self::check`].
     pub fn report(&self, stage: &'static str, fraction: f32) -> Result<()> {
-        *self.0.progress.lock().unwrap_or_else(PoisonError::into_inner) = (stage, fraction);
+        *lock(&self.0.progress) = (stage, fraction);
         self.check()
     }
 
     /// The latest stage and fraction. The stage is empty before the first report.
     pub fn progress(&self) -> (&'static str, f32) {
-        *self.0.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.0.progress)
     }
 }

@@ -1,7 +1,8 @@
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use super::Scale;
 use crate::analysis::{Side, level};
+use crate::support::lock;
 use crate::{Descriptor, Fetch, Queries, Result, Samples, Task, Texture};
 
 /// One side and what it returned.
@@ -72,7 +73,7 @@ impl Pair {
 
     /// Each side's level map, where it can be had.
     pub fn levels(&self, task: &Task) -> Result<[Option<&[f32]>; 2]> {
-        let _measuring = self.measuring.lock().unwrap_or_else(PoisonError::into_inner);
+        let _measuring = lock(&self.measuring);
         self.probe(|side, sampled| {
             if sampled.levels.get().is_none() {
                 let levels = level::map(task, side, self.texture.layout(), &sampled.queries)?;

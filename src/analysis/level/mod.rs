@@ -3,7 +3,7 @@
 mod report;
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use half::f16;
 pub use report::{SAME_LEVEL, report};
@@ -11,6 +11,7 @@ pub use report::{SAME_LEVEL, report};
 use super::Side;
 use super::compare::edited;
 use crate::descriptor::{AddressMode, ReadMode};
+use crate::support::lock;
 use crate::texture::{Format, Layout, Scalar, Texels};
 use crate::{Descriptor, Error, Fetch, Queries, Result, Task, Texture};
 
@@ -123,7 +124,7 @@ fn moved(queries: &Queries, layout: &Layout, probe: &Layout, first: u32) -> Resu
 
 fn probe(layout: Layout) -> Result<Texture> {
     static KEPT: Mutex<VecDeque<Texture>> = Mutex::new(VecDeque::new());
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut kept = lock(&KEPT);
     if let Some(probe) = kept.iter().find(|probe| *probe.layout() == layout) {
         return Ok(probe.clone());
     }

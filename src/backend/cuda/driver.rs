@@ -3,10 +3,11 @@
 use std::ffi::{CStr, c_char};
 use std::io::Write;
 use std::ptr::null_mut;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use cudarc::driver::sys;
 
+use crate::support::lock;
 use crate::{Error, Result};
 
 const INVALID_VALUE: u32 = 1;
@@ -115,7 +116,7 @@ impl Context {
     /// Makes the context current on this thread.
     pub fn enter(&self) -> Result<()> {
         self.make_current()?;
-        self.unreported.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
+        lock(&self.unreported).take().map_or(Ok(()), Err)
     }
 
     fn make_current(&self) -> Result<()> {
@@ -166,7 +167,7 @@ impl<H: Copy> Drop for Owned<H> {
         // SAFETY: `new` was promised that this frees the handle, which nothing else holds.
         let freed = self.context.make_current().and_then(|()| unsafe { (self.free)(self.handle) });
         if let Err(error) = freed {
-            self.context.unreported.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+            lock(&self.context.unreported).get_or_insert(error);
         }
     }
 }

@@ -8,7 +8,7 @@ mod memory;
 mod texels;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rayon::prelude::*;
@@ -20,7 +20,7 @@ use memory::{Buffer, Staging};
 use texels::DeviceTexels;
 
 use super::{Backend, BackendKind, Identity, Job, Remarks};
-use crate::support::Resident;
+use crate::support::{Resident, lock};
 use crate::texture::{Layout, Resource, bc};
 use crate::{Descriptor, Error, Fetch, Result, Texture};
 
@@ -42,10 +42,6 @@ pub struct Cuda {
     spare_staging: Mutex<Vec<Staging>>,
     /// The compressed layouts that the driver refused, with its answer.
     refused_blocks: Mutex<HashMap<Layout, Error>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Cuda {

@@ -18,7 +18,7 @@ mod standing;
 mod stream;
 mod tables;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -28,7 +28,7 @@ pub use lanes::InstructionSet;
 pub(crate) use source::check_size;
 
 use super::{Backend, BackendKind, Identity, Job, Remarks};
-use crate::support::Resident;
+use crate::support::{Resident, lock};
 use crate::{Descriptor, Fetch, Result, Task, Texture};
 
 /// The fewest and most queries that a thread answers between checks for cancellation.
@@ -72,7 +72,7 @@ impl Model {
     fn uncompressed(&self, texture: &Texture, task: &Task) -> Result<Texture> {
         let slot = {
             // Every texture gets a slot, because asking for one is what frees those of dropped textures.
-            let mut decoded = self.decoded.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut decoded = lock(&self.decoded);
             Arc::clone(decoded.get_or_upload(texture.id(), || Ok(Arc::default()))?)
         };
         match (texture.format().block(), slot.get()) {

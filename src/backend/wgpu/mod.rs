@@ -12,7 +12,7 @@ mod tiles;
 mod upload;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 pub use adapter::{Adapter, adapters};
@@ -28,7 +28,7 @@ use tiles::{Program, Scratch, Tiles};
 use super::spare::{self, Reused};
 use super::{Backend, BackendKind, Identity, Job, Remarks};
 use crate::descriptor::Field;
-use crate::support::Resident;
+use crate::support::{Resident, lock};
 use crate::texture::{Layout, Shape, bc};
 use crate::{Descriptor, Fetch, Queries, Result, Task, Texture};
 
@@ -50,10 +50,6 @@ pub struct Wgpu {
     textures: Mutex<Resident<Vec<wgpu::Texture>>>,
     queries: Mutex<Resident<Vec<Arc<Lanes>>>>,
     spare_scratch: Mutex<Vec<Scratch>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Wgpu {

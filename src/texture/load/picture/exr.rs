@@ -11,6 +11,7 @@ use exr::meta::{BlockDescription, compute_level_count, compute_level_size};
 use rayon::prelude::*;
 
 use super::Picture;
+use crate::support::lock;
 use crate::texture::load::source::{self, DEFLATE_RATIO, Source, damaged};
 use crate::texture::load::{panics, values};
 use crate::texture::{Content, Layout, Mips, Scalar};
@@ -53,7 +54,7 @@ pub fn load(source: &mut Source) -> Result<Picture> {
             let block = UncompressedBlock::decompress_chunk(chunk.map_err(damaged)?, &meta, false)
                 .map_err(damaged)?;
             let index = block.index;
-            let fresh = placed.lock().unwrap_or_else(PoisonError::into_inner).insert(index);
+            let fresh = lock(&placed).insert(index);
             if !fresh || index.layer != 0 || !wanted([index.level.0, index.level.1]) {
                 return Err(damaged("its table of chunks is wrong"));
             }
@@ -64,7 +65,7 @@ pub fn load(source: &mut Source) -> Result<Picture> {
                 index.pixel_position.0 as u32,
             ]
             .map(|width| layout.format.row_bytes(width) as usize);
-            let level = &mut levels.lock().unwrap_or_else(PoisonError::into_inner)[index.level.0];
+            let level = &mut lock(&levels)[index.level.0];
             for (y, texels) in (index.pixel_position.1..).zip(texels.chunks_exact(block_row)) {
                 level[y * row + left..][..block_row].copy_from_slice(texels);
             }

@@ -15,6 +15,7 @@ use tags::{Tag, Tags};
 
 use super::{Picture, content, rgb_from_ycbcr};
 use crate::Result;
+use crate::support::lock;
 use crate::texture::load::panics;
 use crate::texture::load::reorder::Orientation;
 use crate::texture::load::source::{self, Source, damaged};
@@ -120,7 +121,7 @@ fn read_samples(source: &mut Source, page: &Page) -> Result<Vec<u8>> {
         let decoded = panics::catch(|| chunk::decode(bytes, page, chunk.rows))?;
         let (stored_texel, texel) = (page.samples_per_chunk() * width, kept * width);
         let columns = page.chunk_size[0].min(kind.size[0] as usize - chunk.left);
-        let mut samples = samples.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut samples = lock(&samples);
         let rows = samples[chunk.top * row_bytes..].chunks_exact_mut(row_bytes);
         for (row, decoded) in rows.zip(decoded.chunks_exact(page.chunk_size[0] * stored_texel)) {
             let row = &mut row[chunk.left * texel..][..columns * texel];
