@@ -177,6 +177,11 @@ pub fn rounded(value: f64, digits: usize) -> String {
     }
 }
 
+/// The digits that a sample's numbers have room for.
+pub fn digits_for(channels: usize) -> usize {
+    if channels > 2 { 4 } else { 7 }
+}
+
 /// A letter for each channel that the texture has.
 pub fn channel_names(texture: &crate::Texture) -> &'static [&'static str] {
     let names: &[&str] = match texture.meaning {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::options::{BackendArg, QueryArgs, Shared};
 use super::{Status, terminal};
-use crate::analysis::compare::Scale;
+use crate::analysis::compare::Units;
 use crate::backend::{Identity, Remarks};
 use crate::report::output::{self, FileKind};
 use crate::support::files;
@@ -83,36 +83,34 @@ pub fn run(args: Args) -> Result<Status> {
         )?;
     }
     let provenance = Provenance::new(&*backend, texture, &effective, queries.fetch());
-    let (function, scale) =
-        (queries.fetch().function(texture.layout()), Scale::of(texture, &effective, queries.fetch()));
+    let function = queries.fetch().function(texture.layout());
+    let stored_per_unit = Units::stored_per_unit(texture, &effective);
     if args.shared.json() {
         let samples =
             args.output.is_none().then(|| (0..samples.len()).map(|index| samples.json(index)).collect());
-        terminal::print_json(&Report {
-            provenance,
-            function,
-            samples,
-            stored_per_unit: scale.stored_per_unit,
-        });
+        terminal::print_json(&Report { provenance, function, samples, stored_per_unit });
     } else {
         provenance.note();
         terminal::note(format_args!("  {function}({})", queries.columns().names().join(", ")));
         if args.output.is_none() {
             terminal::print(output::lines(&samples, " ").trim_end());
         }
-        note_stored_units(&samples, &scale);
+        if let Some(unit) = stored_per_unit {
+            let channels =
+                if queries.fetch() == Fetch::Gather { 4 } else { texture.format().channels.into() };
+            note_stored_units(&samples, unit, channels);
+        }
     }
     Ok(Status::Done)
 }
 
-fn note_stored_units(samples: &Samples, scale: &Scale) {
+fn note_stored_units(samples: &Samples, unit: f64, channels: usize) {
     const MOST_LISTED: usize = 16;
-    let Some(unit) = scale.stored_per_unit else { return };
     if samples.len() > MOST_LISTED {
         return terminal::note(format_args!("note: multiply by {unit} for stored units"));
     }
     for index in 0..samples.len() {
         let stored = samples.get(index).map(|value| format!("{:.2}", value * unit));
-        terminal::note(format_args!("in stored units: {}", stored[..scale.channels].join(" ")));
+        terminal::note(format_args!("in stored units: {}", stored[..channels].join(" ")));
     }
 }

@@ -21,6 +21,25 @@ pub enum Units {
     Stored,
 }
 
+impl Units {
+    fn of(texture: &Texture, effective: &Descriptor) -> Self {
+        let format = texture.format();
+        match texture.meaning.content {
+            _ if effective.srgb_lanes(format) > 0 => Self::LinearLight,
+            _ if effective.reads_integers(format) => Self::Stored,
+            Content::Srgb => Self::EncodedColour,
+            Content::Linear => Self::LinearLight,
+            Content::Data if format.scalar.is_float() => Self::Stored,
+            Content::Data => Self::Normalized,
+        }
+    }
+
+    /// [`Scale::stored_per_unit`], without the scan of the texels that a whole scale takes.
+    pub fn stored_per_unit(texture: &Texture, effective: &Descriptor) -> Option<f64> {
+        (Self::of(texture, effective) == Self::Normalized).then(|| texture.format().scalar.full_scale())
+    }
+}
+
 impl From<Units> for String {
     fn from(units: Units) -> Self {
         units.to_string()
@@ -48,14 +67,7 @@ impl Scale {
         let full_scale = format.scalar.full_scale();
         let decoded = effective.srgb_lanes(format) > 0;
         let content = texture.meaning.content;
-        let units = match content {
-            _ if decoded => Units::LinearLight,
-            _ if effective.reads_integers(format) => Units::Stored,
-            Content::Srgb => Units::EncodedColour,
-            Content::Linear => Units::LinearLight,
-            Content::Data if normalized => Units::Normalized,
-            Content::Data => Units::Stored,
-        };
+        let units = Units::of(texture, effective);
         let as_sample = |stored: f64| match () {
             () if decoded => srgb::to_linear(stored / full_scale),
             () if normalized => (stored / full_scale).max(-1.0),
@@ -69,7 +81,7 @@ impl Scale {
             channels: if fetch == Fetch::Gather { 4 } else { format.channels.into() },
             peak,
             units,
-            stored_per_unit: (units == Units::Normalized).then_some(full_scale),
+            stored_per_unit: Units::stored_per_unit(texture, effective),
         }
     }
 

@@ -9,7 +9,7 @@ use patch::{Cells, Patch};
 
 use super::panel::{Action, Job, SIDES, Shown};
 use super::{theme, widgets};
-use crate::analysis::compare::Scale;
+use crate::analysis::compare::Units;
 use crate::analysis::footprint::{self, Tap};
 use crate::texture::Shape;
 use crate::{Result, Task};
@@ -66,7 +66,7 @@ fn measure(shown: &Shown, task: &Task, pixel: [u32; 2]) -> Result<Measured> {
         (0..layout.shape.coordinates()).map(|axis| position[axis] * f64::from(texels[axis])).collect();
     let stored_per_unit = [0, 1].map(|side| {
         let effective = shown.side(side).ok()?.effective(texture).ok()?;
-        Scale::of(texture, &effective, shown.scene.fetch).stored_per_unit
+        Units::stored_per_unit(texture, &effective)
     });
     Ok(Measured { pixel, place, texture: texture.clone(), stored_per_unit, footprints, patches })
 }
@@ -112,7 +112,7 @@ impl Footprint {
 }
 
 fn numbers(values: &[f64; 4], channels: usize) -> String {
-    let digits = if channels > 2 { 4 } else { 7 };
+    let digits = widgets::digits_for(channels);
     values[..channels].iter().map(|value| widgets::rounded(*value, digits)).collect::<Vec<_>>().join("  ")
 }
 

@@ -11,7 +11,7 @@ use crate::Error;
 use crate::app::controls::support_colour;
 use crate::app::panel::{SIDES, Shown};
 use crate::app::transfer::Purpose;
-use crate::app::widgets::{channel_names, rounded, sentence, tag, tag_size};
+use crate::app::widgets::{channel_names, digits_for, rounded, sentence, tag, tag_size};
 use crate::app::{Window, theme};
 use crate::backend::{Availability, Remarks, Standing, Support};
 use crate::report::source::SourceName;
@@ -137,7 +137,7 @@ impl Window {
         let numbers = match rendered.scale.stored_per_unit {
             _ if rendered.samples.floats().is_none() => exact[..channels].join(" "),
             Some(unit) => format!("{} ({})", list(unit, 5), list(1.0, 4)),
-            None => list(1.0, if channels > 2 { 4 } else { 7 }),
+            None => list(1.0, digits_for(channels)),
         };
         let point = shown.scene.point(shown.texture.layout(), pixel.map(|at| f64::from(at) + 0.5));
         let place: Vec<_> = point.position[..shown.texture.layout().shape.coordinates()]

@@ -14,6 +14,8 @@ use crate::{Descriptor, Queries, Result, Samples, Task, Texture};
 pub struct Output {
     pub path: PathBuf,
     file: Texture,
+    /// Whether it holds floats that no normalized read gives.
+    is_large: bool,
 }
 
 /// What an output holds for one view.
@@ -37,7 +39,8 @@ impl Output {
             }
             _ => patterns::open(path, &TextureOptions::default(), &task)?,
         };
-        Ok(Self { path: path.into(), file: convert::expanded(&file, "to compare it", &task)? })
+        let file = convert::expanded(&file, "to compare it", &task)?;
+        Ok(Self { path: path.into(), is_large: has_large_floats(&file), file })
     }
 
     /// Its width and height, if it has two axes.
@@ -66,20 +69,11 @@ impl Output {
         Err(files::error(&self.path, format!("it is {width}x{rows}, and {wanted}")))
     }
 
-    /// What its floats are divided by, if they are in the texture's stored units. Normalized reads never
-    /// pass 1, so that shows when most of the numbers other than 0 and 1 pass 2.
+    /// What its floats are divided by, if they are in the texture's stored units.
     pub fn stored_per_unit(&self, texture: &Texture, effective: &Descriptor) -> Option<f64> {
-        let (format, scalar, bytes) =
-            (texture.format(), self.file.format().scalar, self.file.levels()[0].bytes());
-        if !scalar.is_float() || format.scalar.is_float() || effective.reads_integers(format) {
-            return None;
-        }
-        let magnitudes =
-            (0..bytes.len() / scalar.bytes()).into_par_iter().map(|at| scalar.read(bytes, at).abs());
-        let votes = magnitudes
-            .filter(|&size| size != 0.0 && size != 1.0)
-            .map(|size| if size > 2.0 && size.is_finite() { 1i64 } else { -1 });
-        (votes.sum::<i64>() > 0).then(|| format.scalar.full_scale())
+        let format = texture.format();
+        let is_normalized = !format.scalar.is_float() && !effective.reads_integers(format);
+        (self.is_large && is_normalized).then(|| format.scalar.full_scale())
     }
 
     /// Raw numbers are taken as they are. A picture's codes are turned back into what `render` would draw them from.
@@ -139,6 +133,16 @@ impl Output {
         let samples = Samples::from_floats((0..queries.len()).into_par_iter().map(sample).collect());
         Ok(Reading { samples, channels, step: codes.map_or(0.0, |codes| codes.step()) })
     }
+}
+
+/// Whether most of the floats other than 0 and 1 pass 2. Normalized reads never pass 1.
+fn has_large_floats(file: &Texture) -> bool {
+    let (scalar, bytes) = (file.format().scalar, file.levels()[0].bytes());
+    let magnitudes = (0..bytes.len() / scalar.bytes()).into_par_iter().map(|at| scalar.read(bytes, at).abs());
+    let votes = magnitudes
+        .filter(|&size| size != 0.0 && size != 1.0)
+        .map(|size| if size > 2.0 && size.is_finite() { 1i64 } else { -1 });
+    scalar.is_float() && votes.sum::<i64>() > 0
 }
 
 /// Integers never pass through a float.
