@@ -2,6 +2,7 @@
 
 pub mod cube;
 mod geometry;
+mod header;
 mod options;
 mod queries;
 mod reading;

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::header::{canonical, is_argument, numbers_rows};
 use super::{Columns, Fetch, Queries, SceneOptions, Table};
-use crate::support::{files, names};
+use crate::support::files;
 use crate::texture::{Layout, Shape};
 use crate::{Result, bad_input};
 
@@ -31,57 +32,80 @@ enum Argument {
     Given(f32),
 }
 
+/// Finds a fetch's arguments among a table's columns and the options.
+struct Matcher<'a> {
+    options: &'a SceneOptions,
+    /// The columns' canonical names, if they name any argument.
+    header: Option<Vec<String>>,
+    used: Vec<usize>,
+}
+
+impl Matcher<'_> {
+    /// As in CUDA, the component may be left out.
+    fn given(&self, name: &str) -> Option<f32> {
+        self.chosen(name).or((name == "comp").then_some(0.0))
+    }
+
+    fn chosen(&self, name: &str) -> Option<f32> {
+        match name {
+            "layer" => self.options.layer.map(|layer| layer as f32),
+            "level" => self.options.lod,
+            "comp" => self.options.component.map(|component| component as f32),
+            _ => None,
+        }
+    }
+
+    /// A header that has all the `names` says which column is which. A named fetch may leave others unused.
+    fn by_name(&self, names: &[String]) -> Option<Vec<Argument>> {
+        let header = self.header.as_ref()?;
+        let find = |name: &String| {
+            let column = header.iter().position(|own| *own == canonical(name));
+            column.map(Argument::Column).or(self.given(name).map(Argument::Given))
+        };
+        let all: Vec<Argument> = names.iter().map(find).collect::<Option<_>>()?;
+        let count = all.iter().filter(|argument| matches!(argument, Argument::Column(_))).count();
+        (self.options.fetch.is_some() || count == self.used.len()).then_some(all)
+    }
+
+    /// Under a named fetch, a header may use names of its own, but not another argument's.
+    fn in_order(&self, names: &[String], takes_options: bool) -> Option<Vec<Argument>> {
+        let fits = |name: &String, column: usize| {
+            self.header
+                .as_ref()
+                .is_none_or(|header| !is_argument(&header[column]) || header[column] == canonical(name))
+        };
+        let mut columns = self.used.iter().copied();
+        let next = |name: &String| match self.given(name).filter(|_| takes_options) {
+            Some(value) => Some(Argument::Given(value)),
+            None => columns.next().filter(|&column| fits(name, column)).map(Argument::Column),
+        };
+        let all = names.iter().map(next).collect::<Option<_>>()?;
+        (columns.next().is_none() && (self.header.is_none() || self.options.fetch.is_some())).then_some(all)
+    }
+}
+
 fn from_table(table: &Table, options: &SceneOptions, layout: &Layout) -> Result<Queries> {
     if table.values.is_empty() {
         bad_input!("there are no queries");
     }
     let fetches = options.fetch.map_or(vec![Fetch::Base, Fetch::Lod, Fetch::Grad], |fetch| vec![fetch]);
     let names = |fetch| Columns::of(fetch, layout.shape).names();
-    let used = used_columns(table)?;
-    let header: Vec<String> = table.header.iter().map(|name| canonical(name)).collect();
-    let is_named = header.len() == table.width && table.header.iter().any(|name| is_argument(name));
-    // As in CUDA, the component may be left out.
-    let given = |name: &str| match name {
-        "layer" => options.layer.map(|layer| layer as f32),
-        "level" => options.lod,
-        "comp" => Some(options.component.unwrap_or(0) as f32),
-        _ => None,
+    let is_named = table.header.len() == table.width && table.header.iter().any(|name| is_argument(name));
+    let header = is_named.then(|| table.header.iter().map(|name| canonical(name)).collect());
+    let matcher = Matcher { options, header, used: used_columns(table)? };
+    let first_that = |fits: &dyn Fn(&[String]) -> Option<Vec<Argument>>| {
+        fetches.iter().find_map(|&fetch| Some((fetch, fits(&names(fetch))?)))
     };
-
-    // A header that has the fetch's names says which column is which. A named fetch may leave others unused.
-    let by_name = |fetch| {
-        let column =
-            |name: &String| header.iter().position(|own| *own == canonical(name)).map(Argument::Column);
-        let all = names(fetch)
-            .iter()
-            .map(|name| column(name).or(given(name).map(Argument::Given)))
-            .collect::<Option<Vec<_>>>()?;
-        let count = all.iter().filter(|argument| matches!(argument, Argument::Column(_))).count();
-        (is_named && (options.fetch.is_some() || count == used.len())).then_some((fetch, all))
-    };
-    let in_order = |fetch, takes_options: bool| {
-        // A header may use names of its own, but not another argument's.
-        let fits = |name: &String, column: usize| {
-            !is_named || !is_argument(&header[column]) || header[column] == canonical(name)
-        };
-        let mut columns = used.iter().copied();
-        let next = |name: &String| match given(name).filter(|_| takes_options) {
-            Some(value) => Some(Argument::Given(value)),
-            None => columns.next().filter(|&column| fits(name, column)).map(Argument::Column),
-        };
-        let all = names(fetch).iter().map(next).collect::<Option<Vec<_>>>()?;
-        (columns.next().is_none() && (!is_named || options.fetch.is_some())).then_some((fetch, all))
-    };
-    let ordered = |takes_options| fetches.iter().find_map(|&fetch| in_order(fetch, takes_options));
-    let found =
-        fetches.iter().find_map(|&fetch| by_name(fetch)).or_else(|| ordered(false)).or_else(|| ordered(true));
+    let found = first_that(&|names| matcher.by_name(names))
+        .or_else(|| first_that(&|names| matcher.in_order(names, false)))
+        .or_else(|| first_that(&|names| matcher.in_order(names, true)));
     let Some((fetch, arguments)) = found else {
         fetches[0].validate(layout)?;
         let (function, wanted) = (fetches[0].function(layout), names(fetches[0]));
         let own = if is_named {
             format!("the columns {}", table.header.join(", "))
         } else {
-            used.len().to_string()
+            matcher.used.len().to_string()
         };
         bad_input!(
             "{function} takes {} numbers ({}), not {own}; see --fetch",
@@ -97,13 +121,8 @@ fn from_table(table: &Table, options: &SceneOptions, layout: &Layout) -> Result<
             Argument::Given(value) => value,
         })
     };
-    let chosen = [
-        ("layer", options.layer.is_some()),
-        ("level", options.lod.is_some()),
-        ("comp", options.component.is_some()),
-    ];
     for (name, argument) in names(fetch).iter().zip(&arguments) {
-        if chosen.contains(&(name, true)) && column(argument).any(|value| Some(value) != given(name)) {
+        if matcher.chosen(name).is_some_and(|chosen| column(argument).any(|value| value != chosen)) {
             bad_input!("the rows give one {name}, and an option or the preset gives another");
         }
     }
@@ -122,35 +141,4 @@ fn used_columns(Table { header, width, .. }: &Table) -> Result<Vec<usize>> {
     }
     let is_skipped = |column: usize| header.len() == *width && *width > 1 && numbers_rows(&header[column]);
     Ok((0..*width).filter(|&column| !is_skipped(column)).collect())
-}
-
-pub(super) fn numbers_rows(name: &str) -> bool {
-    ["id", "index", "idx", "i", "n", "no", "row"].contains(&canonical(name).as_str())
-}
-
-/// Whether a column's name is that of some fetch's argument.
-pub(super) fn is_argument(name: &str) -> bool {
-    let name = canonical(name);
-    ["x", "y", "z", "layer", "level", "comp"].contains(&name.as_str()) || name.starts_with("dpd")
-}
-
-/// A column's name, with the usual other spellings folded together.
-fn canonical(name: &str) -> String {
-    // Units may follow in brackets.
-    let name = names::folded(name.split(['(', '[']).next().unwrap_or(name).trim()).replace(['.', '/'], "");
-    let common = match name.as_str() {
-        "u" | "s" => "x",
-        "v" | "t" => "y",
-        "w" => "z",
-        "lod" | "mip" | "miplevel" => "level",
-        "component" | "channel" => "comp",
-        "dudx" => "dpdxx",
-        "dvdx" => "dpdxy",
-        "dwdx" => "dpdxz",
-        "dudy" => "dpdyx",
-        "dvdy" => "dpdyy",
-        "dwdy" => "dpdyz",
-        other => other,
-    };
-    common.to_owned()
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Queries;
-use super::reading::{is_argument, numbers_rows};
+use super::header::{is_argument, numbers_rows};
 use crate::support::{files, names};
 use crate::texture::load::npy;
 use crate::{Error, Result, bad_input};
