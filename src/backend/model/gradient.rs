@@ -123,14 +123,18 @@ fn diagonal<const VOLUME: bool>(vector: [f32; 3]) -> f32 {
 /// The largest first.
 #[inline(always)]
 fn sorted<const VOLUME: bool>([x, y, z]: [f32; 3]) -> [f32; 3] {
-    // Magnitudes sort as their bits do, and the values have just been cut as bits.
-    let (big, small) =
-        (f32::from_bits(x.to_bits().max(y.to_bits())), f32::from_bits(x.to_bits().min(y.to_bits())));
+    let (big, small) = ordered(x, y);
     if VOLUME {
         [larger(big, z), larger(small, smaller(big, z)), smaller(small, z)]
     } else {
         [big, small, 0.0]
     }
+}
+
+/// Two magnitudes, the larger first. They sort as their bits do, and have just been cut as bits.
+#[inline(always)]
+fn ordered(a: f32, b: f32) -> (f32, f32) {
+    (f32::from_bits(a.to_bits().max(b.to_bits())), f32::from_bits(a.to_bits().min(b.to_bits())))
 }
 
 /// The magnitudes of dx, dy, dx + dy and dx - dy on one axis, in texels.
@@ -142,7 +146,8 @@ fn along(gradients: &Gradients, powers: [f32; 3], axis: usize, lane: usize) -> [
     let magnitude = |component: f32| cut(smaller(larger(component.abs() * powers[axis], 0.0), LONGEST));
     let (dx, dy) = (magnitude(dx), magnitude(dy));
     // The smaller operand is truncated to half the last bit of the larger.
-    let (big, small) = (f32::from_bits(dx.to_bits().max(dy.to_bits())), dx.to_bits().min(dy.to_bits()));
+    let (big, small) = ordered(dx, dy);
+    let small = small.to_bits();
     let gap = (big.to_bits() >> 23) - (small >> 23);
     let kept = if gap > 10 { 0 } else { small & (!0 << (DROPPED_BITS - 1) << gap) };
     let small = f32::from_bits(kept | opposed);

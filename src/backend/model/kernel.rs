@@ -100,6 +100,7 @@ impl<'a> Kernel<'a> {
             prefetch(0);
             let tap_count = self.choose_levels(scratch, &arguments);
             prefetch(1);
+            // The first tap is located apart, so that a prefetch overlaps the wait for its texels.
             self.locate(scratch, &arguments, 0, tap_count);
             prefetch(2);
             self.finish(scratch, &arguments, tap_count);

@@ -1,7 +1,7 @@
 //! Reading descriptors from source code.
 //!
-//! `macros` expands C macros, `syntax` turns C++, Rust and Python into one small tree, `trace` follows the constants through it,
-//! and `fields` turns what each struct holds at its use into a [`Descriptor`].
+//! `macros` expands C macros, `syntax` turns C++, Rust and Python into one small tree, `trace` follows the
+//! constants through it, and `fields` turns what each struct holds at its use into a [`Descriptor`].
 
 mod api;
 mod fields;

@@ -294,8 +294,7 @@ impl Lower<'_> {
     /// `do { ... } while (0)`, as macros have it.
     fn runs_once(&self, node: Node) -> bool {
         let condition = self.field_text(node, "condition").unwrap_or("").trim_matches(['(', ')', ' ']);
-        matches!(condition, "0" | "false")
-            && !["break", "continue"].iter().any(|word| self.text(node).contains(word))
+        matches!(condition, "0" | "false") && !self.may_leave(node)
     }
 
     fn cpp_loop(&mut self, node: Node) -> Kind {

@@ -288,10 +288,15 @@ impl<'a> Lower<'a> {
         Kind::Branch(Box::new([self.unknown(node), self.at(node, kind), self.unknown(node)]))
     }
 
+    /// Whether a loop may end a turn early.
+    fn may_leave(&self, node: Node) -> bool {
+        ["break", "continue"].iter().any(|word| self.text(node).contains(word))
+    }
+
     /// A loop that can end early is not followed turn by turn.
     fn each(&self, node: Node, name: &str, over: Box<Expr>, body: Box<Expr>) -> Kind {
-        let leaves = ["break", "continue"].iter().any(|word| self.text(node).contains(word));
-        let over = if leaves { Box::new(self.at(node, Kind::Other(vec![*over]))) } else { over };
+        let over =
+            if self.may_leave(node) { Box::new(self.at(node, Kind::Other(vec![*over]))) } else { over };
         Kind::Loop { each: Some((name.to_owned(), over)), body }
     }
 
