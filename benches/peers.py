@@ -5,6 +5,7 @@ Build first: cargo build --release --bins --example time-statistics
 """
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -210,8 +211,21 @@ def commands(bench: Bench) -> None:
         row(f"`{line}`", *cells)
 
 
+def window(bench: Bench) -> None:
+    """Medians, by the window's own code, with the default backends."""
+    table("Two 1920x1080 panes", "Field change", "Times the sampling", "Pan", "Exposure")
+    for side in [256, 8192]:
+        options = ["--field-change", "--size", "1920x1080", "--rounds", "21", "--json"]
+        command = [str(bench.binary), "bench", str(bench.picture(side)), *options]
+        times = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+        field, pan, exposure = (
+            f"{times[key]:.0f} ms" for key in ["both_panes_ms", "camera_ms", "display_ms"]
+        )
+        row(f"{side}x{side}", field, f"{times['both_panes_ms'] / times['sampling_ms']:.2f}", pan, exposure)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in [mips, memory, statistics, commands]}
+    parts = {part.__name__: part for part in [mips, memory, statistics, commands, window]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append", help="run this part alone")
     parser.add_argument("--binary", type=Path, default=Path("target/release/texelscope"))

@@ -15,11 +15,14 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let sides = backends.map(|backend| Side { backend, descriptor: setup.descriptor });
     let timing = timing::field_change(&setup.texture, &setup.scene, &sides, args.rounds.into())?;
-    let [both_panes, sampling] = [timing.both_panes, timing.sampling].map(|time| 1000.0 * time.as_secs_f64());
+    let [both_panes, sampling, camera, display] =
+        [timing.both_panes, timing.sampling, timing.camera, timing.display]
+            .map(|time| 1000.0 * time.as_secs_f64());
     let ([a, b], [width, height]) = (sides.each_ref().map(|side| side.backend.identity()), setup.scene.size);
     if args.shared.json() {
         terminal::print_json(&json!({
             "a": a, "b": b, "size": [width, height], "both_panes_ms": both_panes, "sampling_ms": sampling,
+            "camera_ms": camera, "display_ms": display,
         }));
     } else {
         terminal::print(format_args!("A: {a}\nB: {b}"));
@@ -28,6 +31,9 @@ pub fn run(args: &Args) -> Result<Status> {
              of sampling alone (medians of {} changes)",
             both_panes / sampling,
             args.rounds
+        ));
+        terminal::print(format_args!(
+            "{camera:.1} ms from a pan, and {display:.1} ms from a change of exposure"
         ));
     }
     Ok(Status::Done)

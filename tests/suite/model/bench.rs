@@ -31,7 +31,9 @@ fn the_suite_runs_each_named_row_on_the_plane_and_the_tunnel() {
 fn a_field_change_is_timed_with_its_sampling() {
     let report = run_json(&format!("bench pattern:checker --field-change {BACKENDS}"));
     assert!(
-        ["both_panes_ms", "sampling_ms"].iter().all(|key| report[key].as_f64().unwrap() > 0.0),
+        ["both_panes_ms", "sampling_ms", "camera_ms", "display_ms"]
+            .iter()
+            .all(|key| report[key].as_f64().unwrap() > 0.0),
         "{report}"
     );
 }
